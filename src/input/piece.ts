@@ -1,0 +1,20 @@
+/** A place where decoding can start again. Plain JSON data. */
+export interface RestartPoint {
+  /** Offset in the decoded bytes. */
+  decoded: number;
+  /** Offset in the source of a gzip member, a zstd frame or a bzip2 block. */
+  source: number;
+  /** A bzip2 block starts at any bit of that byte, and continues the checksum of its stream. */
+  bzip2?: { bit: number; streamCrc: number };
+}
+
+export interface Piece {
+  /** Never empty, at most `PIECE_BYTES`, and valid only until the next read. May be a view of shared memory. */
+  bytes: Uint8Array;
+  /** Bytes of the source consumed so far. */
+  sourceOffset: number;
+  /** The latest restart point at or before this piece's first byte. Plain input needs none. */
+  restart?: RestartPoint;
+}
+
+export const PIECE_BYTES = 1 << 20;
