@@ -27,7 +27,12 @@ export class Engine {
 
   /** Decodes until the input is used up, the output is full or the compressed data ends. */
   step(input: Uint8Array, output: Uint8Array): { read: number; written: number; failure?: string } {
-    this.#stream._handle.writeSync(NO_FLUSH, input, 0, input.length, output, 0, output.length);
+    try {
+      this.#stream._handle.writeSync(NO_FLUSH, input, 0, input.length, output, 0, output.length);
+    } catch (error) {
+      // zstd throws, whereas zlib destroys its stream.
+      this.#stream.destroy(error as Error);
+    }
     const [outputLeft, inputLeft] = this.#stream._writeState;
     const failure = this.#stream.errored?.message;
     return { read: input.length - inputLeft, written: output.length - outputLeft, failure };

@@ -1,8 +1,10 @@
 import { UserError } from "../work/errors.ts";
 import { hasMagic } from "./bytes.ts";
+import { startsStream, STREAM_HEADER_BYTES } from "./bzip2/decode.ts";
 import { GZIP_MAGIC } from "./gzip.ts";
+import { frameKind, ZSTD_MAGIC_BYTES } from "./zstd.ts";
 
-export type Format = "plain" | "gzip";
+export type Format = "plain" | "gzip" | "bzip2" | "zstd";
 
 /** Enough of a file's head to tell every format below. */
 export const HEAD_BYTES = 512;
@@ -19,6 +21,8 @@ const UNSUPPORTED = [
 
 export function detectFormat(head: Uint8Array): Format {
   if (hasMagic(head, GZIP_MAGIC)) return "gzip";
+  if (head.length >= STREAM_HEADER_BYTES && startsStream(head)) return "bzip2";
+  if (head.length >= ZSTD_MAGIC_BYTES && frameKind(head)) return "zstd";
   return "plain";
 }
 

@@ -1,10 +1,12 @@
 import { UserError } from "../work/errors.ts";
-import type { Bzip2Job, Bzip2Result } from "./bzip2/job.ts";
+import { decodeBzip2 } from "./bzip2/decode.ts";
+import type { Bzip2Options } from "./bzip2/stretches.ts";
 import { detectFormat, type Format, HEAD_BYTES, rejectUnsupported } from "./format.ts";
 import { decodeGzip } from "./gzip.ts";
 import { type Piece, PIECE_BYTES, type RestartPoint } from "./piece.ts";
 import { ByteReader } from "./reader.ts";
 import { type ByteSource, openFile } from "./source.ts";
+import { decodeZstd } from "./zstd.ts";
 
 export { TruncatedError } from "./errors.ts";
 export type { Piece, RestartPoint };
@@ -15,7 +17,7 @@ export interface InputOptions {
    * plain; any other is decoded from its start.
    */
   from?: { offset: number; restart?: RestartPoint };
-  bzip2: { workers: number; run(job: Bzip2Job): Promise<Bzip2Result> };
+  bzip2: Bzip2Options;
 }
 
 type Decoder = (reader: ByteReader, start: RestartPoint, options: InputOptions) => AsyncIterable<Piece>;
@@ -23,6 +25,8 @@ type Decoder = (reader: ByteReader, start: RestartPoint, options: InputOptions) 
 const DECODERS: Record<Format, Decoder> = {
   plain: passThrough,
   gzip: (reader, start) => decodeGzip(reader, start.decoded),
+  bzip2: (reader, start, options) => decodeBzip2(reader, start, options.bzip2),
+  zstd: (reader, start) => decodeZstd(reader, start.decoded),
 };
 
 const BEGINNING: RestartPoint = { decoded: 0, source: 0 };

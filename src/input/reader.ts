@@ -44,6 +44,16 @@ export class ByteReader {
     return bytes.subarray(0, count);
   }
 
+  /** Consumes `count` bytes as they come, so that those before a cut are not lost. */
+  async *takeInParts(count: number, inside: string): AsyncGenerator<Uint8Array> {
+    while (count > 0) {
+      const bytes = (await this.require(1, inside)).subarray(0, count);
+      this.advance(bytes.length);
+      count -= bytes.length;
+      yield bytes;
+    }
+  }
+
   /** Moves past bytes that have been peeked at. */
   advance(count: number): void {
     this.#start += count;
