@@ -13,7 +13,7 @@ export interface Piece {
   bytes: Uint8Array;
   /** Bytes of the source consumed so far. */
   sourceOffset: number;
-  /** The latest restart point at or before this piece's first byte. Plain input needs none. */
+  /** The latest restart point at or before this piece's first byte. Plain input has and needs none. */
   restart?: RestartPoint;
 }
 

@@ -78,7 +78,8 @@ function walkToMark(rows: Int32Array, depth: number): number {
   let entries = 0;
   do {
     depth++;
-    // Four lanes a turn, since the fewer instructions lie between misses, the more overlap: 3.4 ns a byte, not 4.9.
+    // With fewer instructions between misses, more of them overlap: four lanes a turn decode about a tenth faster.
+    // All sixteen would be more than V8 inlines.
     for (let lane = 0, at = 2 * LANE_BYTES - depth; lane < LANES; lane += 4, at = at + 4 * LANE_BYTES | 0) {
       entries |= step(rows, lane, at);
       entries |= step(rows, lane + 1, at + LANE_BYTES | 0);
