@@ -2,3 +2,20 @@
 export class UserError extends Error {
   override name = "UserError";
 }
+
+const REMEDIES: Record<string, string> = {
+  ENOSPC: "Free some disk space",
+  EDQUOT: "Free some disk space",
+  EFBIG: "Raise the limit on file size",
+  EMFILE: "Raise the limit on open files",
+  EACCES: "Check its permissions",
+  EPERM: "Check its permissions",
+  EROFS: "Make it writable",
+};
+
+/** Turns a refusal by the operating system into a `UserError`. Anything else is a bug, and comes back as it is. */
+export function explain(error: unknown): unknown {
+  if (!(error instanceof Error) || !/\(os error \d+\)/.test(error.message)) return error;
+  const remedy = REMEDIES[String((error as { code?: unknown }).code)] ?? "Put that right";
+  return new UserError(`${error.message}. ${remedy}, then run the same command again.`);
+}

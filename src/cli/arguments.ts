@@ -1,0 +1,20 @@
+import { InvalidArgumentError } from "@commander-js/extra-typings";
+import { formatBytes, parseBytes } from "../work/units.ts";
+
+/** Parses a whole number of at least 1. */
+export function count(text: string): number {
+  const number = /^\d+$/.test(text.trim()) ? Number(text) : 0;
+  if (number < 1 || !Number.isSafeInteger(number)) throw new InvalidArgumentError("Give a whole number, 1 or more.");
+  return number;
+}
+
+/** Makes a parser of sizes from `least` to `most` bytes. */
+export function size(least: number, most = Infinity): (text: string) => number {
+  return (text) => {
+    const bytes = parseBytes(text);
+    if (bytes === undefined) throw new InvalidArgumentError("Give a size such as 500MiB or 2GB.");
+    if (bytes < least) throw new InvalidArgumentError(`Give at least ${formatBytes(least)}.`);
+    if (bytes > most) throw new InvalidArgumentError(`Give at most ${formatBytes(most)}.`);
+    return bytes;
+  };
+}

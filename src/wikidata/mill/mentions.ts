@@ -1,0 +1,57 @@
+/** Which entities each set's statements mention, and under which field of `claims_labels`: one bit for each case. */
+import { bufferOf } from "../../bytes/byte_buffer.ts";
+import type { RowGroupBuilder } from "../../parquet/row_group.ts";
+import { letterOf, NOT_AN_ID, numberOf, parseId } from "../entity_id.ts";
+import { ENTITY_URI, MENTION_FIELDS, type MentionField } from "../schema.ts";
+import { type EntitySet, SETS } from "../sets.ts";
+import { fieldOf } from "./shredder.ts";
+
+export const NO_BIT = -1;
+
+/** What comes before the id in a `ref`. */
+export const REF_PREFIXES = {
+  "labels": "",
+  "property-labels": "",
+  "unit-labels": ENTITY_URI,
+} satisfies Record<MentionField, string>;
+
+/** Numbers the bits. Only ids up to the input's highest have one, since no other can have a label. */
+export class MentionBits {
+  readonly #firstOfLetter: number[] = [];
+  readonly #ids: number = 0;
+
+  constructor(readonly highestIds: number[]) {
+    for (const highest of highestIds) {
+      this.#firstOfLetter.push(this.#ids);
+      this.#ids += highest + 1;
+    }
+  }
+
+  get size(): number {
+    return SETS.length * MENTION_FIELDS.length * this.#ids;
+  }
+
+  /** The bit of an id is this plus its `ofId`. */
+  ofField(set: EntitySet, field: MentionField): number {
+    return (set * MENTION_FIELDS.length + MENTION_FIELDS.indexOf(field)) * this.#ids;
+  }
+
+  ofId(code: number): number {
+    if (code === NOT_AN_ID || numberOf(code) > this.highestIds[letterOf(code)]) return NO_BIT;
+    return this.#firstOfLetter[letterOf(code)] + numberOf(code);
+  }
+}
+
+/** Adds to `found` the bits for the claims in `builder`. A column's entries are its values, mostly without repeats. */
+export function collectMentions(builder: RowGroupBuilder, set: EntitySet, bits: MentionBits, found: number[]): void {
+  for (const column of builder.columns) {
+    const field = fieldOf(column).mentions;
+    if (!field) continue;
+    const { entries } = column.values, { bytes } = entries.store, prefix = bufferOf(REF_PREFIXES[field]).contents();
+    const first = bits.ofField(set, field);
+    for (let code = 0; code < entries.size; code++) {
+      const start = entries.start(code), bit = bits.ofId(parseId(bytes, start + prefix.length, entries.end(code)));
+      if (bit !== NO_BIT && prefix.every((byte, i) => bytes[start + i] === byte)) found.push(first + bit);
+    }
+  }
+}

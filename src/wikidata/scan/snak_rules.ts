@@ -1,0 +1,58 @@
+/** The rules of snaks that depend on several members at once, and so are applied when their object ends. */
+import { bufferOf, type ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
+import { idCode, parseId } from "../entity_id.ts";
+import { CLAIMS } from "../schema.ts";
+import { SCHOLARLY_CLASSES } from "../sets.ts";
+import { closeText, FIRST_WORD, LONG_TEXT, textEnd, textStart } from "../tape.ts";
+import type { Rule } from "./grammar.ts";
+
+const LETTERS = new Map([["item", "Q"], ["property", "P"], ["lexeme", "L"]]);
+const SCHOLARLY = new Set(SCHOLARLY_CLASSES.map((number) => idCode("Q", number)));
+/** The length byte and the text of the token for `P31`, as one word. */
+const INSTANCE_OF = bufferOf("\x03P31").view.getInt32(0, true);
+
+export function addSnakRules(root: Rule, tape: ByteBuffer, onScholarly: () => void): void {
+  for (const rule of root.all()) {
+    if (rule.name === "datavalue") completeValue(rule.at("value"), tape);
+  }
+  for (const member of CLAIMS.members) {
+    const snak = root.at(member).entry!.element!.at("mainsnak");
+    const property = snak.at("property"), id = snak.at("datavalue", "value", "id");
+    snak.afterObject = (start): void => {
+      if (property.token < start || tape.view.getInt32(property.token + 1, true) !== INSTANCE_OF) return;
+      if (id.token < start) return;
+      if (SCHOLARLY.has(parseId(tape.bytes, textStart(tape.bytes, id.token), textEnd(tape, id.token)))) onScholarly();
+    };
+  }
+}
+
+function completeValue(value: Rule, tape: ByteBuffer): void {
+  const [id, entityType, numericId, time, precision] = ["id", "entity-type", "numeric-id", "time", "precision"]
+    .map((name) => value.at(name));
+  const numberOf = (rule: Rule): number => tape.view.getFloat64(rule.token + 1, true);
+
+  /** Dumps before 2016 have only the type and the number. */
+  function deriveId(): void {
+    const letter = LETTERS.get(textOfToken(entityType, tape));
+    if (!letter) return;
+    const spelled = `${letter}${numberOf(numericId)}`;
+    id.token = tape.length;
+    tape.length += 2;
+    for (let i = 0; i < spelled.length; i++) tape.bytes[tape.length++] = spelled.charCodeAt(i);
+    closeText(tape, id.token, id.textTag);
+  }
+
+  value.afterObject = (start): void => {
+    if (id.token < start && numericId.token >= start && entityType.token >= start) deriveId();
+    if (precision.token >= start && time.token >= start && Number.isSafeInteger(numberOf(precision))) {
+      tape.bytes[precision.token] = precision.integerTag;
+    }
+  };
+}
+
+/** The text of the rule's latest token. */
+export function textOfToken({ token, words }: Rule, tape: ByteBuffer): string {
+  const length = tape.bytes[token + 1];
+  if (length >= FIRST_WORD && length !== LONG_TEXT) return words[length - FIRST_WORD].text;
+  return textOf(tape.bytes, textStart(tape.bytes, token), textEnd(tape, token));
+}

@@ -1,0 +1,163 @@
+import { SLACK } from "../../bytes/byte_buffer.ts";
+import { type InputOptions, readInput, type RestartPoint, TruncatedError } from "../../input/input.ts";
+import { UserError } from "../../work/errors.ts";
+import { MIB } from "../../work/units.ts";
+import type { Stretch } from "../scan/document_reader.ts";
+import { lastBoundary } from "./boundary.ts";
+
+/** No entity, and no API answer, may be longer. */
+export const MAX_BATCH_BYTES = 256 * MIB;
+
+/** A place in the decoded inputs. */
+export interface InputPosition {
+  input: number;
+  offset: number;
+  restart?: RestartPoint;
+}
+
+export interface Part extends Stretch {
+  input: number;
+  /** Where in the decoded input `start` is. */
+  offset: number;
+}
+
+/** The JSON of one chunk: whole entities, from one or more inputs. */
+export interface Batch {
+  bytes: Uint8Array<ArrayBuffer>;
+  length: number;
+  parts: Part[];
+  /** Where the next batch starts. Absent in the last one. */
+  next?: InputPosition;
+  /** Why the last part could not be read to its end. The entities before that may be all that is wanted. */
+  failure?: UserError;
+}
+
+export interface BatchOptions extends Pick<InputOptions, "bzip2"> {
+  chunkSize: number;
+  allowPartial: boolean;
+  /** Buffers of earlier batches, to be filled again. */
+  spare: ArrayBuffer[];
+  signal: AbortSignal;
+  onProgress(input: number, sourceOffset: number): void;
+}
+
+export function displayName(input: string): string {
+  return input === "-" ? "standard input" : input;
+}
+
+/** Where a batch ends depends only on where it starts and on the text, so a rerun cuts the same chunks. */
+export function readBatches(inputs: string[], from: InputPosition, options: BatchOptions): ReadableStream<Batch> {
+  return ReadableStream.from(async function* (): AsyncGenerator<Batch> {
+    const cutter = new Cutter(inputs, options);
+    for (let input = from.input; input < inputs.length; input++) {
+      const start = input === from.input ? from : { input, offset: 0 };
+      cutter.startInput(start);
+      try {
+        for await (const piece of readInput(inputs[input], { from: start, bzip2: options.bzip2 })) {
+          if (options.signal.aborted) return;
+          options.onProgress(input, piece.sourceOffset);
+          cutter.noteRestart(piece.restart);
+          yield* cutter.add(piece.bytes);
+        }
+      } catch (error) {
+        if (!(error instanceof UserError)) throw error;
+        if (!(error instanceof TruncatedError && options.allowPartial)) {
+          cutter.endInput();
+          yield { ...cutter.batch, failure: error };
+          return;
+        }
+      }
+      cutter.endInput();
+    }
+    yield cutter.batch;
+  }());
+}
+
+class Cutter {
+  batch: Batch;
+  /** The batch is cut when it has this many bytes and more come. */
+  #capacity: number;
+  #part!: Part;
+  #restarts: RestartPoint[] = [];
+
+  constructor(readonly inputs: string[], readonly options: BatchOptions) {
+    this.#capacity = options.chunkSize;
+    this.batch = this.#emptyBatch();
+  }
+
+  startInput({ input, offset, restart }: InputPosition): void {
+    this.#restarts = restart ? [restart] : [];
+    this.#startPart(input, offset);
+  }
+
+  noteRestart(restart: RestartPoint | undefined): void {
+    if (restart && restart.decoded !== this.#restarts.at(-1)?.decoded) this.#restarts.push(restart);
+  }
+
+  *add(bytes: Uint8Array): Generator<Batch> {
+    while (bytes.length > 0) {
+      if (this.batch.length >= this.#capacity) yield* this.#cut();
+      const { batch } = this, taken = bytes.subarray(0, Math.max(0, this.#capacity - batch.length));
+      this.#reserve(taken.length);
+      batch.bytes.set(taken, batch.length);
+      batch.length += taken.length;
+      bytes = bytes.subarray(taken.length);
+    }
+  }
+
+  endInput(): void {
+    this.#endPart(this.batch.length, true);
+  }
+
+  *#cut(): Generator<Batch> {
+    const { batch } = this, { input, offset, start } = this.#part;
+    const end = start + lastBoundary(batch.bytes.subarray(start, batch.length));
+    if (end === 0) return this.#widen();
+
+    const rest = batch.bytes.slice(end, batch.length), nextOffset = offset + end - start;
+    const usable = this.#restarts.findLastIndex(({ decoded }) => decoded <= nextOffset);
+    batch.next = { input, offset: nextOffset, restart: this.#restarts[usable] };
+    this.#restarts.splice(0, usable);
+    this.#endPart(end, false);
+    yield batch;
+
+    this.#capacity = this.options.chunkSize;
+    this.batch = this.#emptyBatch();
+    this.#startPart(input, nextOffset);
+    yield* this.add(rest);
+  }
+
+  #widen(): void {
+    if (this.#capacity >= MAX_BATCH_BYTES) {
+      throw new UserError(
+        `${displayName(this.inputs[this.#part.input])}, byte ${this.#part.offset}: no JSON object ends in the next ` +
+          `${MAX_BATCH_BYTES / MIB} MiB. If this is one huge API answer, split it with jq -c '.entities[]'.`,
+      );
+    }
+    this.#capacity = Math.min(2 * this.#capacity, MAX_BATCH_BYTES);
+  }
+
+  #startPart(input: number, offset: number): void {
+    this.#part = { input, offset, start: this.batch.length, end: 0, isLast: false };
+  }
+
+  #endPart(end: number, isLast: boolean): void {
+    this.#reserve(1);
+    this.batch.parts.push({ ...this.#part, end, isLast });
+    this.batch.bytes[end] = 0;
+    this.batch.length = end + 1;
+  }
+
+  #emptyBatch(): Batch {
+    const buffer = this.options.spare.pop() ?? new ArrayBuffer(this.#capacity + 2 * SLACK);
+    return { bytes: new Uint8Array(buffer), length: 0, parts: [] };
+  }
+
+  #reserve(count: number): void {
+    const { batch } = this, needed = batch.length + count;
+    if (needed + SLACK <= batch.bytes.length) return;
+    batch.bytes = new Uint8Array(
+      batch.bytes.buffer.transferToFixedLength(Math.max(needed, this.#capacity) + 2 * SLACK),
+    );
+  }
+}

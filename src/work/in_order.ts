@@ -1,0 +1,31 @@
+/**
+ * Starts `work` on up to `window` items at once and yields the results in the order of the items. An error, from the
+ * source or from the work, is thrown in its turn, after the results that precede it.
+ */
+export async function* inOrder<Item, Result>(
+  source: AsyncIterable<Item>,
+  window: number,
+  work: (item: Item) => Promise<Result>,
+): AsyncGenerator<Result> {
+  const items = source[Symbol.asyncIterator]();
+  const started: Promise<{ result: Result } | undefined>[] = [];
+  let isWanted = true;
+  try {
+    while (true) {
+      while (started.length < window) {
+        const next = items.next().then(async (item) =>
+          item.done || !isWanted ? undefined : { result: await work(item.value) }
+        );
+        next.catch(() => {});
+        started.push(next);
+      }
+      const finished = await started.shift();
+      if (!finished) return;
+      yield finished.result;
+    }
+  } finally {
+    isWanted = false;
+    // Not awaited: the source may be waiting for a pipe that stays open.
+    items.return?.().catch(() => {});
+  }
+}
