@@ -1,22 +1,22 @@
 /** Loops that move several bytes at a time may read or write this far past the end of their data. */
 export const SLACK = 64;
 
+const NO_BYTES = new Uint8Array(0), NO_VIEW = new DataView(NO_BYTES.buffer);
+
 /** A growing run of bytes, open to hot loops: `reserve` room, write through `bytes` or `view`, then set `length`. */
 export class ByteBuffer {
-  bytes: Uint8Array<ArrayBuffer>;
-  view: DataView;
+  bytes: Uint8Array<ArrayBuffer> = NO_BYTES;
+  view: DataView = NO_VIEW;
   length = 0;
-  #capacity: number;
+  private capacity = 0;
 
-  constructor(capacity = 256) {
-    this.bytes = new Uint8Array(capacity + SLACK);
-    this.view = new DataView(this.bytes.buffer);
-    this.#capacity = capacity;
+  constructor(capacity = 64) {
+    this.grow(capacity);
   }
 
   /** Makes room for `count` more bytes. `bytes` and `view` may be replaced. */
   reserve(count: number): void {
-    if (this.length + count > this.#capacity) this.#grow(this.length + count);
+    if (this.length + count > this.capacity) this.grow(this.length + count);
   }
 
   append(bytes: Uint8Array): void {
@@ -29,9 +29,9 @@ export class ByteBuffer {
   appendFrom(source: DataView, start: number, end: number): void {
     this.reserve(end - start);
     const view = this.view;
-    for (let from = start, to = this.length; from < end; from += 8, to += 8) {
+    for (let from = start | 0, to = this.length | 0; from < end; from = from + 8 | 0, to = to + 8 | 0) {
       view.setInt32(to, source.getInt32(from, true), true);
-      view.setInt32(to + 4, source.getInt32(from + 4, true), true);
+      view.setInt32(to + 4 | 0, source.getInt32(from + 4 | 0, true), true);
     }
     this.length += end - start;
   }
@@ -41,22 +41,29 @@ export class ByteBuffer {
     return this.bytes.subarray(0, this.length);
   }
 
-  #grow(needed: number): void {
+  private grow(needed: number): void {
     const old = this.contents();
-    this.#capacity = Math.max(needed, 2 * this.#capacity);
-    this.bytes = new Uint8Array(this.#capacity + SLACK);
+    this.capacity = Math.max(needed, 2 * this.capacity);
+    this.bytes = new Uint8Array(this.capacity + SLACK);
     this.bytes.set(old);
     this.view = new DataView(this.bytes.buffer);
   }
 }
 
-/** Whether two stretches of `length` bytes are alike. */
-export function sameBytes(view: DataView, first: number, second: number, length: number): boolean {
-  let done = 0;
-  for (; done + 4 <= length; done += 4) {
-    if (view.getInt32(first + done, true) !== view.getInt32(second + done, true)) return false;
+/** Whether two stretches of `length` bytes are alike. Both need slack. */
+export function sameBytes(
+  one: DataView,
+  oneStart: number,
+  other: DataView,
+  otherStart: number,
+  length: number,
+): boolean {
+  if (length < 4) return ((one.getInt32(oneStart, true) ^ other.getInt32(otherStart, true)) & lowBytes(length)) === 0;
+  // From the end, where strings that start alike differ. The word at the start may overlap the one after it.
+  for (let at = length - 4 | 0; at > 0; at = at - 4 | 0) {
+    if (one.getInt32(oneStart + at | 0, true) !== other.getInt32(otherStart + at | 0, true)) return false;
   }
-  return ((view.getInt32(first + done, true) ^ view.getInt32(second + done, true)) & lowBytes(length - done)) === 0;
+  return one.getInt32(oneStart, true) === other.getInt32(otherStart, true);
 }
 
 /** A mask for the first `count` bytes, 0 to 3, of a little-endian word. */

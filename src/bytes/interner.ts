@@ -1,92 +1,85 @@
 import { ByteBuffer, lowBytes, sameBytes } from "./byte_buffer.ts";
-import { IntList } from "./int_list.ts";
+import { grown } from "./grown.ts";
 
 const FIRST_SLOTS = 64;
 
-/** Numbers byte strings in order of first appearance, and stores them end to end. */
-export class Interner {
-  readonly store = new ByteBuffer();
-  /** Entry `code` lies from `offsets[code]` to `offsets[code + 1]` in the store, its length prefix included. */
-  readonly offsets = new IntList();
-  /** Pairs of a hash and a code plus one, of which only the first `#mask + 1` are in use. */
-  #slots: Int32Array = new Int32Array(2 * FIRST_SLOTS);
-  #mask = FIRST_SLOTS - 1;
+/** A buffer of byte strings end to end, numbered in order of first appearance. */
+export class Interner extends ByteBuffer {
+  size = 0;
+  /** Entry `code` lies from `offsets[code]` to `offsets[code + 1]`, its length prefix included. */
+  offsets: Int32Array = new Int32Array(FIRST_SLOTS);
+  /** 4 where each entry's length is stored before it, as Parquet does for strings, or else 0. */
+  readonly prefix: number = 0;
+  /** Pairs of a hash and a code plus one, of which only the first `mask + 1` are in use. */
+  private slots: Int32Array = new Int32Array(2 * FIRST_SLOTS);
+  private mask = FIRST_SLOTS - 1;
 
-  /** `prefix` is 4 to store each entry's length before it, as Parquet does for strings, or else 0. */
-  constructor(readonly prefix: 0 | 4) {
-    this.offsets.push(0);
-  }
-
-  get size(): number {
-    return this.offsets.length - 1;
+  constructor(prefix: 0 | 4) {
+    super();
+    this.prefix = prefix;
   }
 
   /** The code of these bytes, which are stored if they are new. `source` needs slack after them. */
   intern(source: DataView, start: number, length: number): number {
-    // The bytes are copied as they are hashed. If they turn out to be known, the copy is simply not kept.
-    const store = this.store;
-    store.reserve(length + 4);
-    const view = store.view, copy = store.length + this.prefix;
-    let hash = length, done = 0;
-    for (; done + 4 <= length; done += 4) {
-      const word = source.getInt32(start + done, true);
-      view.setInt32(copy + done, word, true);
-      hash = mix(hash, word);
-    }
-    const tail = source.getInt32(start + done, true) & lowBytes(length - done);
-    view.setInt32(copy + done, tail, true);
-    hash = mix(hash, tail);
-
-    const slots = this.#slots, offsets = this.offsets.items;
-    let slot = hash & this.#mask;
-    for (let code; (code = slots[2 * slot + 1] - 1) >= 0; slot = slot + 1 & this.#mask) {
+    const hash = hashOf(source, start, length), slots = this.slots, mask = this.mask;
+    let slot = hash & mask;
+    for (let code; (code = slots[2 * slot + 1] - 1) >= 0; slot = slot + 1 & mask) {
       if (slots[2 * slot] !== hash) continue;
-      const known = offsets[code] + this.prefix;
-      if (offsets[code + 1] - known === length && sameBytes(view, known, copy, length)) return code;
+      const known = this.start(code);
+      if (this.end(code) - known === length && sameBytes(this.view, known, source, start, length)) return code;
     }
-    const code = this.#keep(length);
     slots[2 * slot] = hash;
-    slots[2 * slot + 1] = code + 1;
-    if (2 * code > this.#mask) this.#grow();
-    return code;
+    slots[2 * slot + 1] = this.size + 1;
+    if (2 * this.size > mask) this.growSlots();
+    return this.add(source, start, length);
   }
 
   /** Stores the bytes under a new code without looking for them, or letting them be found. */
-  append(source: DataView, start: number, length: number): number {
-    const store = this.store, end = store.length;
-    store.length += this.prefix;
-    store.appendFrom(source, start, start + length);
-    store.length = end;
-    return this.#keep(length);
+  add(source: DataView, start: number, length: number): number {
+    this.reserve(length + 4);
+    this.view.setInt32(this.length, length, true);
+    this.length += this.prefix;
+    this.appendFrom(source, start, start + length);
+    if (this.size + 1 === this.offsets.length) this.offsets = grown(this.offsets);
+    this.offsets[this.size + 1] = this.length;
+    return this.size++;
   }
 
   start(code: number): number {
-    return this.offsets.items[code] + this.prefix;
+    return this.offsets[code] + this.prefix | 0;
   }
 
   end(code: number): number {
-    return this.offsets.items[code + 1];
+    return this.offsets[code + 1];
+  }
+
+  /** How many bytes two entries have in common at their start. */
+  sharedLength(first: number, second: number): number {
+    const view = this.view, i = this.start(first), j = this.start(second);
+    const shorter = Math.min(this.end(first) - i, this.end(second) - j);
+    for (let same = 0;; same = same + 4 | 0) {
+      const difference = view.getInt32(i + same | 0) ^ view.getInt32(j + same | 0);
+      if (difference !== 0 || same >= shorter) return Math.min(shorter, same + (Math.clz32(difference) >> 3));
+    }
+  }
+
+  /** In the order of their bytes. */
+  precedes(first: number, second: number): boolean {
+    const same = this.sharedLength(first, second), i = this.start(first) + same, j = this.start(second) + same;
+    return j < this.end(second) && (i === this.end(first) || this.bytes[i] < this.bytes[j]);
   }
 
   clear(): void {
-    this.store.length = 0;
-    this.offsets.length = 1;
-    this.#slots.fill(0, 0, 2 * FIRST_SLOTS);
-    this.#mask = FIRST_SLOTS - 1;
+    if (this.size === 0) return;
+    this.length = this.size = 0;
+    this.slots.fill(0, 0, 2 * FIRST_SLOTS);
+    this.mask = FIRST_SLOTS - 1;
   }
 
-  #keep(length: number): number {
-    const store = this.store;
-    if (this.prefix > 0) store.view.setInt32(store.length, length, true);
-    store.length += this.prefix + length;
-    this.offsets.push(store.length);
-    return this.offsets.length - 2;
-  }
-
-  #grow(): void {
-    const old = this.#slots.slice(0, 2 * (this.#mask + 1));
-    const length = 4 * old.length, mask = this.#mask = length / 2 - 1;
-    const slots = this.#slots = length > this.#slots.length ? new Int32Array(length) : this.#slots.fill(0, 0, length);
+  private growSlots(): void {
+    const old = this.slots.slice(0, 2 * (this.mask + 1));
+    const length = 4 * old.length, mask = this.mask = (length >> 1) - 1;
+    const slots = this.slots = length > this.slots.length ? new Int32Array(length) : this.slots.fill(0, 0, length);
     for (let i = 0; i < old.length; i += 2) {
       if (old[i + 1] === 0) continue;
       let slot = old[i] & mask;
@@ -97,7 +90,18 @@ export class Interner {
   }
 }
 
-function mix(hash: number, word: number): number {
-  const product = Math.imul(hash ^ word, 0x9e3779b1);
-  return product ^ product >>> 15;
+function hashOf(source: DataView, start: number, length: number): number {
+  const end = start + length | 0;
+  let hash = length | 0, position = start | 0;
+  for (; (position + 8 | 0) < end; position = position + 8 | 0) {
+    hash = mix(hash, source.getInt32(position, true), source.getInt32(position + 4 | 0, true));
+  }
+  // One to eight bytes are left. Two words that may overlap cover them.
+  if (length < 4) return mix(hash, source.getInt32(start, true) & lowBytes(length), 0);
+  return mix(hash, source.getInt32(Math.min(position, end - 4), true), source.getInt32(end - 4, true));
+}
+
+function mix(hash: number, first: number, second: number): number {
+  const product = Math.imul(hash ^ first, 0x9e3779b1), sum = Math.imul((product ^ product >>> 15) + second, 0x85ebca6b);
+  return sum ^ sum >>> 16;
 }

@@ -18,31 +18,31 @@ const NO_FLUSH = 0;
  * members start, and ends without an error on a cut-off zstd frame, a second zstd frame or a gzip member after padding.
  */
 export class Engine {
-  #stream: ZlibStream;
+  private stream: ZlibStream;
 
   constructor(stream: Transform) {
     // `step` reports the error; without a listener it would be raised again, as an uncaught one.
-    this.#stream = stream.on("error", () => {}) as ZlibStream;
+    this.stream = stream.on("error", () => {}) as ZlibStream;
   }
 
   /** Decodes until the input is used up, the output is full or the compressed data ends. */
   step(input: Uint8Array, output: Uint8Array): { read: number; written: number; failure?: string } {
     try {
-      this.#stream._handle.writeSync(NO_FLUSH, input, 0, input.length, output, 0, output.length);
+      this.stream._handle.writeSync(NO_FLUSH, input, 0, input.length, output, 0, output.length);
     } catch (error) {
       // zstd throws, whereas zlib destroys its stream.
-      this.#stream.destroy(error as Error);
+      this.stream.destroy(error as Error);
     }
-    const [outputLeft, inputLeft] = this.#stream._writeState;
-    const failure = this.#stream.errored?.message;
+    const [outputLeft, inputLeft] = this.stream._writeState;
+    const failure = this.stream.errored?.message;
     return { read: input.length - inputLeft, written: output.length - outputLeft, failure };
   }
 
   reset(): void {
-    this.#stream._handle.reset();
+    this.stream._handle.reset();
   }
 
   [Symbol.dispose](): void {
-    this.#stream.destroy();
+    this.stream.destroy();
   }
 }

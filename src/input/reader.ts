@@ -8,26 +8,26 @@ export class ByteReader {
   /** The cursor's position in the source. */
   offset = 0;
   readonly name: string;
-  #source: ByteSource;
-  #buffer = new Uint8Array(0);
-  #start = 0;
-  #end = 0;
-  #exhausted = false;
+  private source: ByteSource;
+  private buffer = new Uint8Array(0);
+  private start = 0;
+  private end = 0;
+  private exhausted = false;
 
   constructor(source: ByteSource) {
-    this.#source = source;
+    this.source = source;
     this.name = source.name;
   }
 
   /** Everything that is buffered from the cursor on: at least `count` bytes, unless the source ends first. */
   async peek(count = 1): Promise<Uint8Array> {
-    while (this.#end - this.#start < count && !this.#exhausted) {
-      this.#makeRoom(count);
-      const read = await this.#source.read(this.#buffer.subarray(this.#end, this.#end + READ_BYTES));
-      if (read === null) this.#exhausted = true;
-      else this.#end += read;
+    while (this.end - this.start < count && !this.exhausted) {
+      this.makeRoom(count);
+      const read = await this.source.read(this.buffer.subarray(this.end, this.end + READ_BYTES));
+      if (read === null) this.exhausted = true;
+      else this.end += read;
     }
-    return this.#buffer.subarray(this.#start, this.#end);
+    return this.buffer.subarray(this.start, this.end);
   }
 
   /** Like `peek`, where the end of the source would cut off the structure that `inside` names. */
@@ -56,7 +56,7 @@ export class ByteReader {
 
   /** Moves past bytes that have been peeked at. */
   advance(count: number): void {
-    this.#start += count;
+    this.start += count;
     this.offset += count;
   }
 
@@ -72,20 +72,20 @@ export class ByteReader {
 
   /** Jumps to `offset` or the end, whichever is first. Resolves to false, and stays, if the source cannot seek. */
   async seek(offset: number): Promise<boolean> {
-    if (!this.#source.seek) return false;
-    this.offset = await this.#source.seek(offset);
-    this.#start = this.#end = 0;
-    this.#exhausted = false;
+    if (!this.source.seek) return false;
+    this.offset = await this.source.seek(offset);
+    this.start = this.end = 0;
+    this.exhausted = false;
     return true;
   }
 
   /** Makes room for one more read. Twice the look-ahead is kept free, so that bytes are seldom moved. */
-  #makeRoom(lookAhead: number): void {
-    if (this.#end + READ_BYTES <= this.#buffer.length) return;
-    const unread = this.#buffer.subarray(this.#start, this.#end);
-    if (this.#buffer.length < lookAhead + READ_BYTES) this.#buffer = new Uint8Array(2 * (lookAhead + READ_BYTES));
-    this.#buffer.set(unread);
-    this.#start = 0;
-    this.#end = unread.length;
+  private makeRoom(lookAhead: number): void {
+    if (this.end + READ_BYTES <= this.buffer.length) return;
+    const unread = this.buffer.subarray(this.start, this.end);
+    if (this.buffer.length < lookAhead + READ_BYTES) this.buffer = new Uint8Array(2 * (lookAhead + READ_BYTES));
+    this.buffer.set(unread);
+    this.start = 0;
+    this.end = unread.length;
   }
 }

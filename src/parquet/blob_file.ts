@@ -19,8 +19,8 @@ export type BlobLocation = [offset: number, compressedBytes: number, bytes: numb
 export class BlobFileWriter {
   /** The blob being built is appended to this. */
   readonly page = new ByteBuffer();
-  readonly #encoded = new ByteWriter();
-  #pages: DataPage[] = [];
+  private readonly encoded = new ByteWriter();
+  private pages: DataPage[] = [];
 
   constructor() {
     this.page.append(PAGE_START);
@@ -33,17 +33,17 @@ export class BlobFileWriter {
   endBlob(): BlobLocation {
     const bytes = this.blobBytes;
     this.page.view.setUint32(PAGE_START.length - 4, bytes, true);
-    const extent = writeDataPage(this.#encoded, this.page.contents(), 1, "PLAIN");
-    this.#pages.push({ ...extent, firstRow: this.#pages.length, nulls: 0 });
+    const extent = writeDataPage(this.encoded, this.page.contents(), 1, "PLAIN");
+    this.pages.push({ ...extent, firstRow: this.pages.length, nulls: 0 });
     this.page.length = PAGE_START.length;
     return [MAGIC.length + extent.offset + extent.size - extent.compressedBytes, extent.compressedBytes, bytes];
   }
 
   /** Writes the blobs ended so far, and starts afresh. */
   save(path: string): void {
-    const bytes = this.#encoded.getBytes(), pages = this.#pages;
-    this.#encoded.index = this.#encoded.offset = 0;
-    this.#pages = [];
+    const bytes = this.encoded.getBytes(), pages = this.pages;
+    this.encoded.index = this.encoded.offset = 0;
+    this.pages = [];
     using file = new FileWriter(path, LAYOUT);
     file.append({ bytes, rows: pages.length, columns: [{ encoding: "PLAIN", slots: pages.length, pages }] });
     file.finish();

@@ -1,6 +1,6 @@
 import { textOf } from "../bytes/byte_buffer.ts";
 import type { Interner } from "../bytes/interner.ts";
-import type { Values } from "./values.ts";
+import type { Column } from "./column.ts";
 
 /** The footer and the page index shorten longer strings to this. */
 export const BOUND_BYTES = 64;
@@ -9,39 +9,44 @@ export const BOUND_BYTES = 64;
 export type Bounds = [min: number, max: number];
 
 /** The bounds of the entries named by `codes`, which is not empty. */
-export function boundsOf(values: Values, codes: Int32Array): Bounds {
-  const isNumeric = values.entries.prefix === 0;
-  let min = codes[0], max = min, previous = min;
-  for (let i = 1; i < codes.length; i++) {
-    const code = codes[i];
-    if (code === previous) continue;
-    previous = code;
-    if (isNumeric) {
-      const value = values.numberAt(code);
-      if (value < values.numberAt(min)) min = code;
-      else if (value > values.numberAt(max)) max = code;
-    } else if (precedes(values.entries, code, min)) min = code;
-    else if (precedes(values.entries, max, code)) max = code;
-  }
-  return [min, max];
+export function boundsOf(column: Column, codes: Int32Array): Bounds {
+  return column.entries.prefix === 0 ? numberBounds(column, codes) : stringBounds(column.entries, codes);
 }
 
-function precedes(entries: Interner, first: number, second: number): boolean {
-  if (first === second) return false;
-  const bytes = entries.store.bytes, firstEnd = entries.end(first), secondEnd = entries.end(second);
-  let i = entries.start(first), j = entries.start(second);
-  for (; i < firstEnd && j < secondEnd; i++, j++) {
-    if (bytes[i] !== bytes[j]) return bytes[i] < bytes[j];
+function numberBounds(column: Column, codes: Int32Array): Bounds {
+  const bounds: Bounds = [codes[0], codes[0]];
+  for (let i = 0, least = Infinity, greatest = -Infinity; i < codes.length; i++) {
+    const value = column.numberAt(codes[i]);
+    if (value < least) bounds[0] = codes[i];
+    if (value > greatest) bounds[1] = codes[i];
+    least = Math.min(least, value);
+    greatest = Math.max(greatest, value);
   }
-  return j < secondEnd;
+  return bounds;
+}
+
+/** The code last compared, by its low bits. In a dictionary most values have been compared before. */
+const compared = new Int32Array(1 << 12);
+
+function stringBounds(entries: Interner, codes: Int32Array): Bounds {
+  const bounds: Bounds = [codes[0], codes[0]];
+  compared.fill(-1, 0, entries.size);
+  for (let i = 0; i < codes.length; i++) {
+    const code = codes[i];
+    if (compared[code & compared.length - 1] === code) continue;
+    compared[code & compared.length - 1] = code;
+    if (entries.precedes(code, bounds[0])) bounds[0] = code;
+    if (entries.precedes(bounds[1], code)) bounds[1] = code;
+  }
+  return bounds;
 }
 
 /** A bound as metadata takes it. Of a long string it has enough for the shortening to round correctly. */
-export function boundValue(values: Values, code: number, side: "min" | "max"): string | number | Uint8Array {
-  const { entries } = values;
+export function boundValue(column: Column, code: number, side: "min" | "max"): string | number | Uint8Array {
+  const { entries, place: { field: { type } } } = column;
   // Parquet wants a zero bound to take in both zeros.
-  if (values.type === "double") return values.numberAt(code) || (side === "min" ? -0 : 0);
-  if (values.type === "integer") return values.numberAt(code);
+  if (type === "double") return column.numberAt(code) || (side === "min" ? -0 : 0);
+  if (type === "integer") return column.numberAt(code);
   const start = entries.start(code), end = Math.min(entries.end(code), start + 2 * BOUND_BYTES);
-  return values.type === "text" ? textOf(entries.store.bytes, start, end) : entries.store.bytes.slice(start, end);
+  return type === "text" ? textOf(entries.bytes, start, end) : entries.bytes.slice(start, end);
 }

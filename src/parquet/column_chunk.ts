@@ -1,11 +1,10 @@
 import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
 import { ByteBuffer } from "../bytes/byte_buffer.ts";
-import type { IntList } from "../bytes/int_list.ts";
 import { boundsOf, boundValue } from "./bounds.ts";
+import type { Column } from "./column.ts";
 import type { Definition, Slots } from "./levels.ts";
 import { type PageExtent, writeDataPage, writeDictionaryPage } from "./page.ts";
 import { appendLevels, type PageEncoding, VALUE_WRITERS } from "./page_body.ts";
-import type { Values } from "./values.ts";
 
 /** Roughly what a page holds before compression. */
 const PAGE_BYTES = 256 << 10;
@@ -30,9 +29,7 @@ export interface ColumnChunk extends Range {
 }
 
 export interface Leaf {
-  values: Values;
-  /** The element, or row, to which each value belongs. */
-  owners: IntList;
+  column: Column;
   slots: Slots;
   definition: Definition;
   isSorted: boolean;
@@ -41,53 +38,53 @@ export interface Leaf {
 const body = new ByteBuffer(2 * PAGE_BYTES);
 
 /** Appends the column's pages to `out`. Pages start at rows, as the page index demands. */
-export function encodeColumn(out: ByteWriter, { values, owners, slots, definition, isSorted }: Leaf): ColumnChunk {
-  const { entries, codes } = values;
-  const encoding = encodingOf(values);
+export function encodeColumn(out: ByteWriter, { column, slots, definition, isSorted }: Leaf): ColumnChunk {
+  const { entries, codes, count } = column;
+  const encoding = encodingOf(column);
   const dictionary = encoding === "RLE_DICTIONARY"
-    ? writeDictionaryPage(out, entries.store.contents(), entries.size)
+    ? writeDictionaryPage(out, entries.contents(), entries.size)
     : undefined;
 
   const rows = slots.ofRow.length - 1;
-  const valueBytes = codes.length * (dictionary ? 2 : entries.store.length / Math.max(1, entries.size));
+  const valueBytes = count * (dictionary ? 2 : entries.length / Math.max(1, entries.size));
   const rowsPerPage = Math.ceil(rows / Math.ceil((valueBytes + slots.count / 2) / PAGE_BYTES));
   const pages: DataPage[] = [], extremes: number[] = [];
   for (let firstRow = 0, firstValue = 0; firstRow < rows; firstRow += rowsPerPage) {
     const start = slots.ofRow[firstRow], end = slots.ofRow[Math.min(rows, firstRow + rowsPerPage)];
-    const pageCodes = codes.items.subarray(firstValue, valuesBefore(end, owners, slots));
+    const pageCodes = codes.subarray(firstValue, valuesBefore(end, column, slots));
     firstValue += pageCodes.length;
 
     body.length = 0;
-    appendLevels(body, slots.repetition.subarray(start, end), slots.maxRepetition);
-    appendLevels(body, definition.levels.subarray(start, end), definition.max);
+    appendLevels(body, slots.repetition, start, end, slots.maxRepetition);
+    appendLevels(body, definition.levels, start, end, definition.max);
     VALUE_WRITERS[encoding](body, entries, pageCodes);
     const extent = writeDataPage(out, body.contents(), end - start, encoding);
 
-    const bounds = isSorted ? [pageCodes[0], pageCodes.at(-1)!] : pageCodes.length ? boundsOf(values, pageCodes) : [];
+    const bounds = isSorted ? [pageCodes[0], pageCodes.at(-1)!] : pageCodes.length ? boundsOf(column, pageCodes) : [];
     extremes.push(...bounds);
-    pages.push({ ...extent, ...rangeOf(values, bounds), firstRow, nulls: end - start - pageCodes.length });
+    pages.push({ ...extent, ...rangeOf(column, bounds), firstRow, nulls: end - start - pageCodes.length });
   }
   const { min, max } = pages.length === 1
     ? pages[0]
-    : rangeOf(values, extremes.length ? boundsOf(values, Int32Array.from(extremes)) : []);
+    : rangeOf(column, extremes.length ? boundsOf(column, Int32Array.from(extremes)) : []);
   return { encoding, slots: slots.count, dictionary, pages, min, max };
 }
 
-function encodingOf(values: Values): PageEncoding {
-  if (values.wantsDictionary) return "RLE_DICTIONARY";
-  return values.encoding === "delta" && values.codes.length > 0 ? "DELTA_BYTE_ARRAY" : "PLAIN";
+function encodingOf(column: Column): PageEncoding {
+  if (column.wantsDictionary) return "RLE_DICTIONARY";
+  return column.encoding === "delta" && column.count > 0 ? "DELTA_BYTE_ARRAY" : "PLAIN";
 }
 
-function rangeOf(values: Values, bounds: number[]): Range {
+function rangeOf(column: Column, bounds: number[]): Range {
   if (bounds.length === 0) return {};
-  return { min: boundValue(values, bounds[0], "min"), max: boundValue(values, bounds[1], "max") };
+  return { min: boundValue(column, bounds[0], "min"), max: boundValue(column, bounds[1], "max") };
 }
 
-function valuesBefore(slot: number, owners: IntList, slots: Slots): number {
-  let low = 0, high = owners.length;
+function valuesBefore(slot: number, { owners, count }: Column, slots: Slots): number {
+  let low = 0, high = count;
   while (low < high) {
     const middle = low + high >> 1;
-    if (slots.ofElement[owners.items[middle]] < slot) low = middle + 1;
+    if (slots.ofElement[owners[middle]] < slot) low = middle + 1;
     else high = middle;
   }
   return low;

@@ -6,36 +6,36 @@ import type { RowGroup } from "./row_group.ts";
 export class FileWriter implements Disposable {
   bytes = 0;
   rows = 0;
-  readonly #groups: PlacedGroup[] = [];
-  #file: Deno.FsFile | undefined;
+  private readonly groups: PlacedGroup[] = [];
+  private file: Deno.FsFile | undefined;
 
   /** `observe` is shown every byte as it is written. */
   constructor(readonly path: string, readonly layout: Layout, readonly observe?: (bytes: Uint8Array) => void) {
-    this.#file = Deno.createSync(path);
-    this.#write(MAGIC);
+    this.file = Deno.createSync(path);
+    this.write(MAGIC);
   }
 
   /** Returns the offset at which the group starts. */
   append({ bytes, rows, columns }: RowGroup): number {
     const offset = this.bytes;
-    this.#groups.push({ offset, rows, columns });
+    this.groups.push({ offset, rows, columns });
     this.rows += rows;
-    this.#write(bytes);
+    this.write(bytes);
     return offset;
   }
 
   finish(): void {
-    this.#write(encodeFooter(this.layout, this.#groups, this.bytes));
+    this.write(encodeFooter(this.layout, this.groups, this.bytes));
     this[Symbol.dispose]();
   }
 
   [Symbol.dispose](): void {
-    this.#file?.close();
-    this.#file = undefined;
+    this.file?.close();
+    this.file = undefined;
   }
 
-  #write(bytes: Uint8Array): void {
-    writeAll(this.#file!, this.path, bytes);
+  private write(bytes: Uint8Array): void {
+    writeAll(this.file!, this.path, bytes);
     this.observe?.(bytes);
     this.bytes += bytes.length;
   }

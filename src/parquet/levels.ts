@@ -1,4 +1,5 @@
-import type { IntList } from "../bytes/int_list.ts";
+import { SLACK } from "../bytes/byte_buffer.ts";
+import type { Column } from "./column.ts";
 
 /**
  * The repetition structure shared by all columns under one list, or under the row. Each of those columns stores one
@@ -10,6 +11,7 @@ export interface Slots {
   ofElement: Int32Array;
   /** The first slot of each row, and then `count`. */
   ofRow: Int32Array;
+  /** Like all levels, with slack after the last. */
   repetition: Uint8Array;
   maxRepetition: number;
 }
@@ -24,41 +26,66 @@ export interface Definition {
 let counting = new Int32Array(0);
 
 export function rowSlots(rows: number): [Slots, Definition] {
-  if (counting.length <= rows) counting = new Int32Array(2 * rows + 1).map((_, i) => i);
-  const zeros = new Uint8Array(rows);
+  if (counting.length <= rows) counting = countTo(2 * rows);
+  const zeros = new Uint8Array(rows + SLACK);
   return [
     { count: rows, ofElement: counting, ofRow: counting.subarray(0, rows + 1), repetition: zeros, maxRepetition: 0 },
     { levels: zeros, max: 0 },
   ];
 }
 
-/** One field further down: present in the elements that any of `ownerLists` names, and otherwise as its parent. */
-export function define(slots: Slots, parent: Definition, ownerLists: IntList[]): Definition {
-  const levels = parent.levels.slice(), max = parent.max + 1, ofElement = slots.ofElement;
-  for (const { items, length } of ownerLists) {
-    for (let i = 0; i < length; i++) levels[ofElement[items[i]]] = max;
+function countTo(last: number): Int32Array<ArrayBuffer> {
+  const numbers = new Int32Array(last + 1);
+  for (let i = 0; i <= last; i++) numbers[i] = i;
+  return numbers;
+}
+
+/** One field further down: present in the elements where any of `columns` has a value, and otherwise as its parent. */
+export function define(slots: Slots, parent: Definition, columns: Column[]): Definition {
+  const max = parent.max + 1, filled = columns.filter(({ count }) => count > 0);
+  if (filled.length === 0) return { levels: parent.levels, max };
+  const levels = parent.levels.slice(0, slots.count + SLACK);
+  for (const { owners, count } of filled) {
+    if (count === slots.count) levels.fill(max);
+    else raise(levels, max, slots.ofElement, owners, count);
   }
   return { levels, max };
 }
 
-/** The slots inside a list, given which outer element owns each of its elements, defined down to those elements. */
-export function listSlots(outer: Slots, parent: Definition, owners: IntList): [Slots, Definition] {
+function raise(levels: Uint8Array, level: number, ofElement: Int32Array, owners: Int32Array, count: number): void {
+  for (let i = 0; i < count; i++) levels[ofElement[owners[i]]] = level;
+}
+
+/** The slots inside a list, defined down to its elements. */
+export function listSlots(outer: Slots, parent: Definition, list: Column): [Slots, Definition] {
+  const most = outer.count + list.count + SLACK;
+  const slots = {
+    count: 0,
+    ofElement: new Int32Array(list.count),
+    ofRow: new Int32Array(outer.ofRow.length),
+    repetition: new Uint8Array(most),
+    maxRepetition: outer.maxRepetition + 1,
+  };
   // The list, its repeated group and its element each take a level. No list is empty and no element null.
-  const max = parent.max + 3, maxRepetition = outer.maxRepetition + 1;
-  const ofElement = new Int32Array(owners.length), ofRow = new Int32Array(outer.ofRow.length);
-  const repetition = new Uint8Array(outer.count + owners.length), levels = new Uint8Array(repetition.length);
-  let count = 0, element = 0, row = 0;
-  for (let slot = 0; slot < outer.count; slot++) {
+  const definition = { levels: new Uint8Array(most), max: parent.max + 3 };
+  slots.ofRow[outer.ofRow.length - 1] = slots.count = fillSlots(outer, parent.levels, list, slots, definition);
+  return [slots, definition];
+}
+
+function fillSlots(outer: Slots, outerLevels: Uint8Array, list: Column, slots: Slots, definition: Definition): number {
+  const { owners, count: elements } = list, { ofElement, ofRow, repetition, maxRepetition } = slots;
+  const { levels, max } = definition, { ofElement: ofOwner, repetition: outerRepetition, count: outerCount } = outer;
+  let count = 0;
+  for (let slot = 0, element = 0, row = 0; slot < outerCount; slot++) {
     const first = count;
-    if (outer.repetition[slot] === 0) ofRow[row++] = first;
-    while (element < owners.length && outer.ofElement[owners.items[element]] === slot) {
+    levels[first] = outerLevels[slot];
+    while (element < elements && ofOwner[owners[element]] === slot) {
       repetition[count] = maxRepetition;
       levels[count] = max;
       ofElement[element++] = count++;
     }
-    if (count === first) levels[count++] = parent.levels[slot];
-    repetition[first] = outer.repetition[slot];
+    count = Math.max(count, first + 1);
+    if ((repetition[first] = outerRepetition[slot]) === 0) ofRow[row++] = first;
   }
-  ofRow[row] = count;
-  return [{ count, ofElement, ofRow, repetition, maxRepetition }, { levels: levels.subarray(0, count), max }];
+  return count;
 }

@@ -1,57 +1,63 @@
 import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
 import { deltaBinaryPack } from "hyparquet-writer/src/delta.js";
-import { writeRleBitPackedHybrid } from "hyparquet-writer/src/encoding.js";
-import type { ByteBuffer } from "../bytes/byte_buffer.ts";
+import { ByteBuffer } from "../bytes/byte_buffer.ts";
 import type { Interner } from "../bytes/interner.ts";
+import { appendHybrid, appendWide } from "./hybrid.ts";
 
 const packed = new ByteWriter();
+const narrowCodes = new ByteBuffer();
 
 function bitWidth(max: number): number {
   return 32 - Math.clz32(max);
 }
 
 /** Repetition or definition levels, as the first version of the data page holds them. */
-export function appendLevels(body: ByteBuffer, levels: Uint8Array, max: number): void {
+export function appendLevels(body: ByteBuffer, levels: Uint8Array, start: number, end: number, max: number): void {
   if (max === 0) return;
-  packed.index = 0;
-  packed.appendUint32(0);
-  const length = writeRleBitPackedHybrid(packed, levels, bitWidth(max));
-  packed.view.setUint32(0, length, true);
-  body.append(packed.getBytes());
+  body.reserve(4);
+  const first = body.length += 4;
+  appendHybrid(body, new DataView(levels.buffer), start, end, bitWidth(max));
+  body.view.setInt32(first - 4, body.length - first, true);
 }
 
+/** Codes keep to whole bytes, or to equal parts of one, which zstd compresses best. */
 function appendCodes(body: ByteBuffer, entries: Interner, codes: Int32Array): void {
-  const width = bitWidth(entries.size - 1);
-  packed.index = 0;
-  packed.appendUint8(width);
-  writeRleBitPackedHybrid(packed, codes, width);
-  body.append(packed.getBytes());
+  const width = [1, 2, 4, 8, 16].find((bits) => entries.size <= 1 << bits)!;
+  body.reserve(1);
+  body.bytes[body.length++] = width;
+  if (codes.length === 0) return;
+  if (width > 8) return appendWide(body, codes);
+  narrowCodes.reserve(codes.length);
+  narrowCodes.bytes.set(codes);
+  appendHybrid(body, narrowCodes.view, 0, codes.length, width);
 }
 
-function appendPlain(body: ByteBuffer, entries: Interner, codes: Int32Array): void {
-  const offsets = entries.offsets.items;
-  for (let i = 0; i < codes.length; i++) body.appendFrom(entries.store.view, offsets[codes[i]], offsets[codes[i] + 1]);
+function appendPlain(body: ByteBuffer, { offsets, view }: Interner, codes: Int32Array): void {
+  for (let i = 0; i < codes.length; i++) body.appendFrom(view, offsets[codes[i]], offsets[codes[i] + 1]);
 }
 
 /** Each string as the length that it shares with the one before, and the rest. */
 function appendDelta(body: ByteBuffer, entries: Interner, codes: Int32Array): void {
-  const { bytes, view } = entries.store;
   const shared = new Int32Array(codes.length), rest = new Int32Array(codes.length);
-  for (let i = 0, previous = 0, previousLength = 0; i < codes.length; i++) {
-    const start = entries.start(codes[i]), length = entries.end(codes[i]) - start;
-    const most = Math.min(length, previousLength);
-    let same = 0;
-    while (same < most && bytes[start + same] === bytes[previous + same]) same++;
-    shared[i] = same;
-    rest[i] = length - same;
-    previous = start;
-    previousLength = length;
-  }
+  measureShared(entries, codes, shared, rest);
   packed.index = 0;
   deltaBinaryPack(packed, shared, "INT32");
   deltaBinaryPack(packed, rest, "INT32");
   body.append(packed.getBytes());
-  for (let i = 0; i < codes.length; i++) body.appendFrom(view, entries.end(codes[i]) - rest[i], entries.end(codes[i]));
+  appendEnds(body, entries, codes, rest);
+}
+
+function measureShared(entries: Interner, codes: Int32Array, shared: Int32Array, rest: Int32Array): void {
+  for (let i = 0; i < codes.length; i++) {
+    shared[i] = i === 0 ? 0 : entries.sharedLength(codes[i - 1], codes[i]);
+    rest[i] = entries.end(codes[i]) - entries.start(codes[i]) - shared[i];
+  }
+}
+
+function appendEnds(body: ByteBuffer, entries: Interner, codes: Int32Array, lengths: Int32Array): void {
+  for (let i = 0; i < codes.length; i++) {
+    body.appendFrom(entries.view, entries.end(codes[i]) - lengths[i], entries.end(codes[i]));
+  }
 }
 
 export const VALUE_WRITERS = { RLE_DICTIONARY: appendCodes, PLAIN: appendPlain, DELTA_BYTE_ARRAY: appendDelta };

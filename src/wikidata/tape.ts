@@ -12,19 +12,27 @@
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { MAP_TABLES } from "./schema.ts";
 
-export const ROW = 0;
-export const FIRST_WORD = 224;
-export const LONG_TEXT = 255;
-export const NUMBER_TOKEN_BYTES = 9;
+export const TOKEN = {
+  /** The tag of the row. */
+  ROW: 0,
+  /** Stands for a tag where there is none. */
+  NONE: -1,
+  FIRST_WORD: 224,
+  LONG_TEXT: 255,
+  NUMBER_BYTES: 9,
+} as const;
+
+const { FIRST_WORD, LONG_TEXT } = TOKEN;
 
 /** Completes the text token at `token`, whose UTF-8 runs from `token + 2` to the end of the tape. */
 export function closeText(tape: ByteBuffer, token: number, tag: number): void {
   const length = tape.length - token - 2;
   tape.bytes[token] = tag;
-  if (length < FIRST_WORD) {
-    tape.bytes[token + 1] = length;
-    return;
-  }
+  if (length < FIRST_WORD) tape.bytes[token + 1] = length;
+  else closeLongText(tape, token, length);
+}
+
+function closeLongText(tape: ByteBuffer, token: number, length: number): void {
   tape.bytes[token + 1] = LONG_TEXT;
   tape.bytes.copyWithin(token + 6, token + 2, tape.length);
   tape.view.setInt32(token + 2, length, true);

@@ -6,7 +6,7 @@ const READ_BYTES = 1 << 20;
 
 /** An append-only record of finished work, one JSON line a step. A last line cut short by a crash does not count. */
 export class Ledger<Entry> {
-  #isMended = false;
+  private isMended = false;
 
   constructor(readonly path: string) {}
 
@@ -19,21 +19,21 @@ export class Ledger<Entry> {
     for (let offset = 0, bytes; (bytes = readAt(file, offset, READ_BYTES)).length > 0; offset += bytes.length) {
       const lines = (rest + decoder.decode(bytes, { stream: true })).split("\n");
       rest = lines.pop()!;
-      for (const line of lines) yield this.#parse(line, ++number);
+      for (const line of lines) yield this.parse(line, ++number);
     }
   }
 
   /** The entry is on the disk when this resolves. */
   async append(entry: Entry): Promise<void> {
     using file = Deno.openSync(this.path, { create: true, read: true, write: true });
-    if (!this.#isMended) file.truncateSync(endOfLastLine(file));
-    this.#isMended = true;
+    if (!this.isMended) file.truncateSync(endOfLastLine(file));
+    this.isMended = true;
     file.seekSync(0, Deno.SeekMode.End);
     writeAll(file, this.path, new TextEncoder().encode(JSON.stringify(entry) + "\n"));
     await file.syncData();
   }
 
-  #parse(line: string, number: number): Entry {
+  private parse(line: string, number: number): Entry {
     try {
       return JSON.parse(line);
     } catch {

@@ -18,11 +18,11 @@ function transferables(value: unknown): Transferable[] {
 
 /** Web Workers that take jobs first come, first served. Each is started when there is work for it. */
 export class Pool<Offered extends Jobs> implements Disposable {
-  readonly #running = new Map<Worker, Pending | undefined>();
-  readonly #waiting: Pending[] = [];
+  private readonly running = new Map<Worker, Pending | undefined>();
+  private readonly waiting: Pending[] = [];
 
   constructor(readonly module: URL, readonly size: number) {
-    this.#startWorker();
+    this.startWorker();
   }
 
   run<Name extends keyof Offered & string>(
@@ -30,46 +30,46 @@ export class Pool<Offered extends Jobs> implements Disposable {
     input: Parameters<Offered[Name]>[0],
   ): Promise<ReturnType<Offered[Name]>> {
     const job = { name, input, ...Promise.withResolvers<unknown>() };
-    this.#waiting.push(job);
-    this.#dispatch();
+    this.waiting.push(job);
+    this.dispatch();
     return job.promise as Promise<ReturnType<Offered[Name]>>;
   }
 
   /** Waits for the jobs handed in so far, whether they succeed or not. */
   async settle(): Promise<void> {
-    await Promise.allSettled([...this.#running.values(), ...this.#waiting].map((job) => job?.promise));
+    await Promise.allSettled([...this.running.values(), ...this.waiting].map((job) => job?.promise));
   }
 
   [Symbol.dispose](): void {
-    for (const worker of this.#running.keys()) worker.terminate();
+    for (const worker of this.running.keys()) worker.terminate();
   }
 
-  #startWorker(): Worker {
+  private startWorker(): Worker {
     const worker = new Worker(this.module, { type: "module" });
     worker.onmessage = ({ data }: MessageEvent<Reply>): void => {
-      const job = this.#running.get(worker)!;
-      this.#running.set(worker, undefined);
-      this.#dispatch();
+      const job = this.running.get(worker)!;
+      this.running.set(worker, undefined);
+      this.dispatch();
       if ("output" in data) job.resolve(data.output);
       else job.reject("error" in data ? data.error : new UserError(data.userError));
     };
     worker.onerror = (event: ErrorEvent): void => {
       event.preventDefault();
-      this.#running.get(worker)?.reject(new UserError(`A worker died: ${event.message}. Run the same command again.`));
-      this.#running.delete(worker);
-      this.#dispatch();
+      this.running.get(worker)?.reject(new UserError(`A worker died: ${event.message}. Run the same command again.`));
+      this.running.delete(worker);
+      this.dispatch();
     };
-    this.#running.set(worker, undefined);
+    this.running.set(worker, undefined);
     return worker;
   }
 
-  #dispatch(): void {
-    while (this.#waiting.length > 0) {
-      const idle = this.#running.entries().find(([, job]) => !job)?.[0];
-      if (!idle && this.#running.size >= this.size) return;
-      const worker = idle ?? this.#startWorker();
-      const job = this.#waiting.shift()!;
-      this.#running.set(worker, job);
+  private dispatch(): void {
+    while (this.waiting.length > 0) {
+      const idle = this.running.entries().find(([, job]) => !job)?.[0];
+      if (!idle && this.running.size >= this.size) return;
+      const worker = idle ?? this.startWorker();
+      const job = this.waiting.shift()!;
+      this.running.set(worker, job);
       worker.postMessage({ name: job.name, input: job.input } satisfies Request, transferables(job.input));
     }
   }

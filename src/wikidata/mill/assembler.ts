@@ -24,15 +24,15 @@ interface Output {
 
 /** Joins row groups, which come in order, into files. Only the files of one key are ever open. */
 export class Assembler implements Disposable {
-  readonly #layouts = new Map<string, Layout>();
-  readonly #outputs = new Map<string, Output>();
+  private readonly layouts = new Map<string, Layout>();
+  private readonly outputs = new Map<string, Output>();
   /** How many parts each dataset and key has so far. */
-  readonly #parts = new Map<string, number>();
-  #key = "";
-  #finished: PartFile[] = [];
+  private readonly parts = new Map<string, number>();
+  private key = "";
+  private finished: PartFile[] = [];
 
   constructor(readonly folder: WorkFolder, readonly fileSize: number, earlier: PartFile[]) {
-    for (const { dataset, key } of earlier) this.#nextName(dataset, key);
+    for (const { dataset, key } of earlier) this.nextName(dataset, key);
   }
 
   /**
@@ -40,53 +40,53 @@ export class Assembler implements Disposable {
    * and those files, as far as they were not returned before.
    */
   addRange(groups: MilledGroup[], to: Position): { done: Position; files: PartFile[] } {
-    for (const group of groups) this.#add(group);
-    if (to[0] !== this.#key) this.#endKey();
+    for (const group of groups) this.add(group);
+    if (to[0] !== this.key) this.endKey();
     // A file ends with a range, so that a rerun can start with the next.
-    for (const output of this.#outputs.values()) {
-      if (output.writer && output.writer.file.bytes >= this.fileSize) this.#endFile(output);
+    for (const output of this.outputs.values()) {
+      if (output.writer && output.writer.file.bytes >= this.fileSize) this.endFile(output);
     }
-    const isOpen = this.#outputs.values().some(({ writer, tail }) => writer || tail.length > 0);
-    const files = this.#finished.filter(({ key }) => !isOpen || key !== this.#key);
-    this.#finished = this.#finished.slice(files.length);
-    return { done: isOpen ? [this.#key, 0] : to, files };
+    const isOpen = this.outputs.values().some(({ writer, tail }) => writer || tail.length > 0);
+    const files = this.finished.filter(({ key }) => !isOpen || key !== this.key);
+    this.finished = this.finished.slice(files.length);
+    return { done: isOpen ? [this.key, 0] : to, files };
   }
 
   [Symbol.dispose](): void {
-    for (const { writer } of this.#outputs.values()) writer?.file[Symbol.dispose]();
+    for (const { writer } of this.outputs.values()) writer?.file[Symbol.dispose]();
   }
 
-  #add({ table: name, set, key, isTail, group }: MilledGroup): void {
-    if (key !== this.#key) this.#endKey();
-    this.#key = key;
+  private add({ table: name, set, key, isTail, group }: MilledGroup): void {
+    if (key !== this.key) this.endKey();
+    this.key = key;
     const table = TABLES.find((table) => table.name === name)!, dataset = datasetName(set, table);
-    const layout = this.#layouts.getOrInsertComputed(name, () => layoutOf(table, [arrowSchemaEntry(table)]));
-    const output = this.#outputs.getOrInsert(dataset, { dataset, layout, tail: [] });
+    const layout = this.layouts.getOrInsertComputed(name, () => layoutOf(table, [arrowSchemaEntry(table)]));
+    const output = this.outputs.getOrInsert(dataset, { dataset, layout, tail: [] });
     if (isTail) output.tail.push(group);
-    else this.#write(output, group);
+    else this.write(output, group);
   }
 
-  #write(output: Output, group: RowGroup): void {
-    output.writer ??= new StagedWriter(this.folder, this.#nextName(output.dataset, this.#key), output.layout);
+  private write(output: Output, group: RowGroup): void {
+    output.writer ??= new StagedWriter(this.folder, this.nextName(output.dataset, this.key), output.layout);
     output.writer.file.append(group);
   }
 
-  #endKey(): void {
-    for (const output of this.#outputs.values()) {
-      for (const group of output.tail) this.#write(output, group);
-      if (output.writer) this.#endFile(output);
+  private endKey(): void {
+    for (const output of this.outputs.values()) {
+      for (const group of output.tail) this.write(output, group);
+      if (output.writer) this.endFile(output);
     }
-    this.#outputs.clear();
+    this.outputs.clear();
   }
 
-  #endFile(output: Output): void {
-    this.#finished.push({ dataset: output.dataset, key: this.#key, ...output.writer!.finish() });
+  private endFile(output: Output): void {
+    this.finished.push({ dataset: output.dataset, key: this.key, ...output.writer!.finish() });
     output.writer = undefined;
   }
 
-  #nextName(dataset: string, key: string): string {
-    const prefix = `${dataset}.${key}`, part = this.#parts.get(prefix) ?? 0;
-    this.#parts.set(prefix, part + 1);
+  private nextName(dataset: string, key: string): string {
+    const prefix = `${dataset}.${key}`, part = this.parts.get(prefix) ?? 0;
+    this.parts.set(prefix, part + 1);
     return `${prefix}.${part}`;
   }
 }

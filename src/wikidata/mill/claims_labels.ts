@@ -6,66 +6,65 @@ import { CLAIMS_LABELS, MENTION_FIELDS, type MentionField } from "../schema.ts";
 import type { EntitySet } from "../sets.ts";
 import { textStart } from "../tape.ts";
 import { type MentionBits, REF_PREFIXES } from "./mentions.ts";
-import { storeText } from "./shredder.ts";
 
 const PREFIXES = MENTION_FIELDS.map((field) => bufferOf(REF_PREFIXES[field]));
 const UNITS = MENTION_FIELDS.indexOf("unit-labels" satisfies MentionField);
 
 /** Copies, from the labels of one language as they go by, those that one set's statements mention. */
 export class ClaimsLabels {
-  readonly #builder = new RowGroupBuilder(CLAIMS_LABELS);
-  readonly #field = this.#builder.column("field");
-  readonly #ref = this.#builder.column("ref");
-  readonly #language = this.#builder.column("language");
-  readonly #label = this.#builder.column("label");
-  readonly #text = new ByteBuffer();
-  readonly #id = new ByteBuffer();
-  readonly #firstBits: number[];
+  private readonly builder = new RowGroupBuilder(CLAIMS_LABELS);
+  private readonly field = this.builder.column("field");
+  private readonly ref = this.builder.column("ref");
+  private readonly language = this.builder.column("language");
+  private readonly label = this.builder.column("label");
+  private readonly text = new ByteBuffer();
+  private readonly id = new ByteBuffer();
+  private readonly firstBits: number[];
   /** A unit's ref is a URI, which sorts after every id, so its row has to wait. */
-  #units: [id: number, start: number, end: number][] = [];
-  #fieldCodes: number[] = [];
-  #languageCode = 0;
+  private units: [id: number, start: number, end: number][] = [];
+  private fieldCodes: number[] = [];
+  private languageCode = 0;
 
   constructor(readonly set: EntitySet, bits: MentionBits, readonly mentioned: Bitmap, readonly tape: ByteBuffer) {
-    this.#firstBits = MENTION_FIELDS.map((field) => bits.ofField(set, field));
+    this.firstBits = MENTION_FIELDS.map((field) => bits.ofField(set, field));
   }
 
   /** `bit` is from `labelBit`, and the label's record lies from `start` to `end` on the tape. */
   offer(language: string, id: number, bit: number, start: number, end: number): void {
     for (let field = 0; field < MENTION_FIELDS.length; field++) {
-      if (!hasBit(this.mentioned, this.#firstBits[field] + bit)) continue;
-      if (field === UNITS) this.#units.push([id, start, end]);
-      else this.#addRow(field, language, id, start, end);
+      if (!hasBit(this.mentioned, this.firstBits[field] + bit)) continue;
+      if (field === UNITS) this.units.push([id, start, end]);
+      else this.addRow(field, language, id, start, end);
     }
   }
 
   addUnits(language: string): void {
-    for (const [id, start, end] of this.#units) this.#addRow(UNITS, language, id, start, end);
-    this.#units = [];
+    for (const [id, start, end] of this.units) this.addRow(UNITS, language, id, start, end);
+    this.units = [];
   }
 
   finish(): RowGroup | undefined {
-    this.#fieldCodes = [];
-    return this.#builder.rows > 0 ? this.#builder.finish() : undefined;
+    this.fieldCodes = [];
+    return this.builder.rows > 0 ? this.builder.finish() : undefined;
   }
 
-  #addRow(field: number, language: string, id: number, start: number, end: number): void {
-    if (this.#builder.rows === 0) this.#languageCode = storeText(this.#language, language);
-    this.#builder.startRow();
-    this.#field.add(this.#fieldCodes[field] ??= storeText(this.#field, MENTION_FIELDS[field]));
-    this.#language.add(this.#languageCode);
+  private addRow(field: number, language: string, id: number, start: number, end: number): void {
+    if (this.builder.rows === 0) this.languageCode = this.language.storeText(language);
+    this.builder.startRow();
+    this.field.add(this.fieldCodes[field] ??= this.field.storeText(MENTION_FIELDS[field]));
+    this.language.add(this.languageCode);
 
-    const ref = this.#text;
-    spellId(id, this.#id);
+    const ref = this.text;
+    spellId(id, this.id);
     ref.length = 0;
     ref.appendFrom(PREFIXES[field].view, 0, PREFIXES[field].length);
-    ref.appendFrom(this.#id.view, 0, this.#id.length);
-    this.#ref.addBytes(ref.view, 0, ref.length);
+    ref.appendFrom(this.id.view, 0, this.id.length);
+    this.ref.add(this.ref.store(ref.view, 0, ref.length));
 
     // The record is a row's token, then that of the value if it has one.
     if (end === start + 1) return;
     const label = textStart(this.tape.bytes, start + 1);
-    this.#label.addBytes(this.tape.view, label, end - label);
+    this.label.add(this.label.store(this.tape.view, label, end - label));
   }
 }
 

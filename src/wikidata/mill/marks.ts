@@ -5,20 +5,20 @@ import { Ledger } from "../../work/ledger.ts";
 export class Marks {
   readonly bitmap: Bitmap;
   isEmpty = true;
-  readonly #ledger: Ledger<number[]>;
+  private readonly ledger: Ledger<number[]>;
 
   constructor(path: string, size: number) {
     this.bitmap = createBitmap(size);
-    this.#ledger = new Ledger(path);
-    for (const bits of this.#ledger.entries()) this.#set(bits);
+    this.ledger = new Ledger(path);
+    for (const bits of this.ledger.entries()) this.set(bits);
   }
 
   async add(bits: Iterable<number>): Promise<void> {
-    const fresh = this.#set(bits);
-    if (fresh.length > 0) await this.#ledger.append(fresh);
+    const fresh = this.set(bits);
+    if (fresh.length > 0) await this.ledger.append(fresh);
   }
 
-  #set(bits: Iterable<number>): number[] {
+  private set(bits: Iterable<number>): number[] {
     const fresh = [];
     for (const bit of bits) if (setBit(this.bitmap, bit)) fresh.push(bit);
     this.isEmpty &&= fresh.length === 0;

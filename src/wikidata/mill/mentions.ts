@@ -1,5 +1,6 @@
 /** Which entities each set's statements mention, and under which field of `claims_labels`: one bit for each case. */
-import { bufferOf } from "../../bytes/byte_buffer.ts";
+import { bufferOf, type ByteBuffer, sameBytes } from "../../bytes/byte_buffer.ts";
+import type { Interner } from "../../bytes/interner.ts";
 import type { RowGroupBuilder } from "../../parquet/row_group.ts";
 import { letterOf, NOT_AN_ID, numberOf, parseId } from "../entity_id.ts";
 import { ENTITY_URI, MENTION_FIELDS, type MentionField } from "../schema.ts";
@@ -17,28 +18,28 @@ export const REF_PREFIXES = {
 
 /** Numbers the bits. Only ids up to the input's highest have one, since no other can have a label. */
 export class MentionBits {
-  readonly #firstOfLetter: number[] = [];
-  readonly #ids: number = 0;
+  private readonly firstOfLetter: number[] = [];
+  private readonly ids: number = 0;
 
   constructor(readonly highestIds: number[]) {
     for (const highest of highestIds) {
-      this.#firstOfLetter.push(this.#ids);
-      this.#ids += highest + 1;
+      this.firstOfLetter.push(this.ids);
+      this.ids += highest + 1;
     }
   }
 
   get size(): number {
-    return SETS.length * MENTION_FIELDS.length * this.#ids;
+    return SETS.length * MENTION_FIELDS.length * this.ids;
   }
 
   /** The bit of an id is this plus its `ofId`. */
   ofField(set: EntitySet, field: MentionField): number {
-    return (set * MENTION_FIELDS.length + MENTION_FIELDS.indexOf(field)) * this.#ids;
+    return (set * MENTION_FIELDS.length + MENTION_FIELDS.indexOf(field)) * this.ids;
   }
 
   ofId(code: number): number {
     if (code === NOT_AN_ID || numberOf(code) > this.highestIds[letterOf(code)]) return NO_BIT;
-    return this.#firstOfLetter[letterOf(code)] + numberOf(code);
+    return this.firstOfLetter[letterOf(code)] + numberOf(code);
   }
 }
 
@@ -46,12 +47,13 @@ export class MentionBits {
 export function collectMentions(builder: RowGroupBuilder, set: EntitySet, bits: MentionBits, found: number[]): void {
   for (const column of builder.columns) {
     const field = fieldOf(column).mentions;
-    if (!field) continue;
-    const { entries } = column.values, { bytes } = entries.store, prefix = bufferOf(REF_PREFIXES[field]).contents();
-    const first = bits.ofField(set, field);
-    for (let code = 0; code < entries.size; code++) {
-      const start = entries.start(code), bit = bits.ofId(parseId(bytes, start + prefix.length, entries.end(code)));
-      if (bit !== NO_BIT && prefix.every((byte, i) => bytes[start + i] === byte)) found.push(first + bit);
-    }
+    if (field) collect(column.entries, bufferOf(REF_PREFIXES[field]), bits, bits.ofField(set, field), found);
+  }
+}
+
+function collect(refs: Interner, prefix: ByteBuffer, bits: MentionBits, firstBit: number, found: number[]): void {
+  for (let code = 0; code < refs.size; code++) {
+    const start = refs.start(code), bit = bits.ofId(parseId(refs.bytes, start + prefix.length, refs.end(code)));
+    if (bit !== NO_BIT && sameBytes(refs.view, start, prefix.view, 0, prefix.length)) found.push(firstBit + bit);
   }
 }

@@ -41,17 +41,17 @@ export function mill(totals: SplitTotals, options: JobOptions, folder: WorkFolde
 }
 
 class Mill {
-  readonly #milled: Milled = { files: [], droppedRows: {} };
-  readonly #ledger: Ledger<Checkpoint>;
-  readonly #done = new Map<string, Position>();
-  readonly #dropped: Marks;
-  readonly #mentioned: Marks;
-  readonly #entitiesBefore: Float64Array;
+  private readonly milled: Milled = { files: [], droppedRows: {} };
+  private readonly ledger: Ledger<Checkpoint>;
+  private readonly done = new Map<string, Position>();
+  private readonly dropped: Marks;
+  private readonly mentioned: Marks;
+  private readonly entitiesBefore: Float64Array;
   /** Resolved as each section is finished. */
-  readonly #finished = new Map(SECTIONS.map((section) => [section, Promise.withResolvers<void>()]));
+  private readonly finishing = new Map(SECTIONS.map((section) => [section, Promise.withResolvers<void>()]));
   /** The ranges since the last checkpoint. */
-  #pending: (Range & Pick<Milled, "droppedRows">)[] = [];
-  #bytesDone = 0;
+  private pending: (Range & Pick<Milled, "droppedRows">)[] = [];
+  private bytesDone = 0;
 
   constructor(
     readonly totals: SplitTotals,
@@ -59,53 +59,53 @@ class Mill {
     readonly folder: WorkFolder,
     readonly pool: WorkerPool,
   ) {
-    this.#ledger = new Ledger(folder.millLedger);
-    for (const checkpoint of this.#ledger.entries()) this.#apply(checkpoint);
-    this.#dropped = new Marks(folder.marks("dropped"), totals.entities);
-    this.#mentioned = new Marks(folder.marks("mentioned"), new MentionBits(totals.highestIds).size);
-    this.#entitiesBefore = new Float64Array(new SharedArrayBuffer(8 * totals.chunks));
-    this.#entitiesBefore.set(totals.entitiesBefore);
+    this.ledger = new Ledger(folder.millLedger);
+    for (const checkpoint of this.ledger.entries()) this.apply(checkpoint);
+    this.dropped = new Marks(folder.marks("dropped"), totals.entities);
+    this.mentioned = new Marks(folder.marks("mentioned"), new MentionBits(totals.highestIds).size);
+    this.entitiesBefore = new Float64Array(new SharedArrayBuffer(8 * totals.chunks));
+    this.entitiesBefore.set(totals.entitiesBefore);
   }
 
   async run(): Promise<Milled> {
     using progress = await startProgress("Writing", this.totals.recordBytes);
-    using assembler = new Assembler(this.folder, this.options.fileSize, this.#milled.files);
+    using assembler = new Assembler(this.folder, this.options.fileSize, this.milled.files);
     const results = inOrder(
-      this.#tasks(),
+      this.tasks(),
       2 * this.pool.size,
-      async (task) => [task, await this.#start(task)] as const,
+      async (task) => [task, await this.start(task)] as const,
     );
     for await (const [task, result] of results) {
-      await this.#take(task, result, assembler);
-      progress.update(this.#bytesDone += task.range.bytes);
+      await this.take(task, result, assembler);
+      progress.update(this.bytesDone += task.range.bytes);
     }
-    return this.#milled;
+    return this.milled;
   }
 
   /** One stream over all sections, so that the workers idle only where a section needs the results of another. */
-  async *#tasks(): AsyncGenerator<Task> {
+  private async *tasks(): AsyncGenerator<Task> {
     for (const section of SECTIONS) {
-      const table = this.#chunkBlocks(section), done = this.#done.get(section.name) ?? SECTION_START;
+      const table = this.chunkBlocks(section), done = this.done.get(section.name) ?? SECTION_START;
       if (table.live.length === 0 || !isBefore(done, SECTION_END)) {
-        for (const block of table.live) this.#bytesDone += table.bytes(block);
-        this.#finish(section);
+        for (const block of table.live) this.bytesDone += table.bytes(block);
+        this.finishSection(section);
         continue;
       }
       const rangeBytes = this.options.rangeSize * section.rangeShare;
       await narrowBlocks(table, section, rangeBytes, this.folder, this.pool);
-      await Promise.all(needsOf(section).map((needed) => this.#finished.get(needed)!.promise));
+      await Promise.all(needsOf(section).map((needed) => this.finishing.get(needed)!.promise));
       for (const range of rangesOf(table, rangeBytes)) {
         if (isBefore(done, range.to)) {
           yield { section, range: isBefore(range.from, done) ? { ...range, from: done } : range };
         } else {
-          this.#bytesDone += range.bytes;
+          this.bytesDone += range.bytes;
           this.folder.discard(range.lastUseOf);
         }
       }
     }
   }
 
-  #chunkBlocks(section: Section): BlockTable {
+  private chunkBlocks(section: Section): BlockTable {
     const table = new BlockTable();
     for (const { chunk, runs } of chunkLedger(this.folder).entries()) {
       table.addRun(this.folder.chunkRun(section, chunk), runs[section.name] ?? []);
@@ -113,45 +113,45 @@ class Mill {
     return table;
   }
 
-  #start({ section, range: { from, to, blocks } }: Task): Promise<RangeResult> {
+  private start({ section, range: { from, to, blocks } }: Task): Promise<RangeResult> {
     return this.pool.run("millRange", {
       section: section.name,
       from,
       to,
       blocks,
-      entitiesBefore: this.#entitiesBefore,
+      entitiesBefore: this.entitiesBefore,
       highestIds: this.totals.highestIds,
-      dropped: this.#dropped.isEmpty ? undefined : this.#dropped.bitmap,
-      mentioned: this.#mentioned.bitmap,
+      dropped: this.dropped.isEmpty ? undefined : this.dropped.bitmap,
+      mentioned: this.mentioned.bitmap,
     });
   }
 
-  async #take({ section, range }: Task, result: RangeResult, assembler: Assembler): Promise<void> {
-    await this.#dropped.add(result.dropped);
-    await this.#mentioned.add(result.mentioned);
-    this.#pending.push({ ...range, blocks: new Map(), droppedRows: result.droppedRows });
+  private async take({ section, range }: Task, result: RangeResult, assembler: Assembler): Promise<void> {
+    await this.dropped.add(result.dropped);
+    await this.mentioned.add(result.mentioned);
+    this.pending.push({ ...range, blocks: new Map(), droppedRows: result.droppedRows });
     const { done, files } = assembler.addRange(result.groups, range.to);
     if (files.length === 0 && isBefore(done, SECTION_END)) return;
 
-    const covered = this.#pending.filter(({ to }) => !isBefore(done, to)), droppedRows: Counts = {};
-    this.#pending = this.#pending.slice(covered.length);
+    const covered = this.pending.filter(({ to }) => !isBefore(done, to)), droppedRows: Counts = {};
+    this.pending = this.pending.slice(covered.length);
     for (const range of covered) addCounts(droppedRows, range.droppedRows);
     const checkpoint = { section: section.name, done, files, droppedRows };
     await syncFiles(files.map(({ name }) => this.folder.staged(name)));
-    await this.#ledger.append(checkpoint);
-    this.#apply(checkpoint);
+    await this.ledger.append(checkpoint);
+    this.apply(checkpoint);
     if (isBefore(done, SECTION_END)) this.folder.discard(covered.flatMap((range) => range.lastUseOf));
-    else this.#finish(section);
+    else this.finishSection(section);
   }
 
-  #apply({ section, done, files, droppedRows }: Checkpoint): void {
-    this.#done.set(section, done);
-    for (const file of files) this.#milled.files.push(file);
-    addCounts(this.#milled.droppedRows, droppedRows);
+  private apply({ section, done, files, droppedRows }: Checkpoint): void {
+    this.done.set(section, done);
+    for (const file of files) this.milled.files.push(file);
+    addCounts(this.milled.droppedRows, droppedRows);
   }
 
-  #finish(section: Section): void {
-    this.#finished.get(section)!.resolve();
+  private finishSection(section: Section): void {
+    this.finishing.get(section)!.resolve();
     this.folder.discard([this.folder.runs(section)]);
   }
 }

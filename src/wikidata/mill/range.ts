@@ -62,79 +62,79 @@ export function millRange(job: RangeJob): RangeResult {
 }
 
 class RangeMill {
-  readonly #groups: MilledGroup[] = [];
-  readonly #dropped: number[] = [];
-  readonly #droppedRows: Counts = {};
-  readonly #mentioned: number[] = [];
-  readonly #bits: MentionBits;
-  readonly #claimsLabels: ClaimsLabels[];
-  #key = "";
+  private readonly groups: MilledGroup[] = [];
+  private readonly dropped: number[] = [];
+  private readonly droppedRows: Counts = {};
+  private readonly mentioned: number[] = [];
+  private readonly bits: MentionBits;
+  private readonly claimsLabels: ClaimsLabels[];
+  private key = "";
 
   constructor(readonly job: RangeJob, readonly section: Section) {
-    this.#bits = new MentionBits(job.highestIds);
-    this.#claimsLabels = section.table === LABELS
-      ? SETS.map((set) => new ClaimsLabels(set, this.#bits, job.mentioned, loaded))
+    this.bits = new MentionBits(job.highestIds);
+    this.claimsLabels = section.table === LABELS
+      ? SETS.map((set) => new ClaimsLabels(set, this.bits, job.mentioned, loaded))
       : [];
   }
 
   millKey(merge: Merge): void {
-    const { from, to } = this.job, key = this.#key = merge.key;
-    if (this.section.table === ENTITIES) this.#addEntities(merge);
-    else this.#addRecords(merge);
-    for (const set of this.section.set === undefined ? SETS : [this.section.set]) this.#flush(set);
+    const { from, to } = this.job, key = this.key = merge.key;
+    if (this.section.table === ENTITIES) this.addEntities(merge);
+    else this.addRecords(merge);
+    for (const set of this.section.set === undefined ? SETS : [this.section.set]) this.flush(set);
 
     const isWholeKey = key !== to[0] && (key !== from[0] || from[1] === 0);
-    for (const labels of this.#claimsLabels) {
-      if (!isWholeKey) this.#emit(CLAIMS_LABELS, labels.set, labels.finish());
+    for (const labels of this.claimsLabels) {
+      if (!isWholeKey) this.emit(CLAIMS_LABELS, labels.set, labels.finish());
       labels.addUnits(key);
-      this.#emit(CLAIMS_LABELS, labels.set, labels.finish(), !isWholeKey);
+      this.emit(CLAIMS_LABELS, labels.set, labels.finish(), !isWholeKey);
     }
   }
 
   result(): RangeResult {
     return {
-      groups: this.#groups,
-      dropped: new Float64Array(this.#dropped),
-      mentioned: new Float64Array(this.#mentioned),
-      droppedRows: this.#droppedRows,
-      transfer: this.#groups.map(({ group }) => group.bytes.buffer),
+      groups: this.groups,
+      dropped: new Float64Array(this.dropped),
+      mentioned: new Float64Array(this.mentioned),
+      droppedRows: this.droppedRows,
+      transfer: this.groups.map(({ group }) => group.bytes.buffer),
     };
   }
 
-  #addEntities(merge: Merge): void {
+  private addEntities(merge: Merge): void {
     const keep = ({ id, source, start, end }: EntityRecord): void =>
-      this.#add(id, setOf(source), start + ENTITY_HEADER_BYTES, end);
+      this.add(id, setOf(source), start + ENTITY_HEADER_BYTES, end);
     chooseEntities(merge, keep, (lost) => {
-      this.#dropped.push(serialOf(lost.source, this.job.entitiesBefore));
-      countRows(this.#droppedRows, lost);
+      this.dropped.push(serialOf(lost.source, this.job.entitiesBefore));
+      countRows(this.droppedRows, lost);
     });
   }
 
-  #addRecords(merge: Merge): void {
-    const { dropped, entitiesBefore } = this.job, claimsLabels = this.#claimsLabels;
+  private addRecords(merge: Merge): void {
+    const { dropped, entitiesBefore } = this.job, claimsLabels = this.claimsLabels;
     for (let record; (record = merge.next());) {
       const { id, source, start, end } = record;
       if (dropped && hasBit(dropped, serialOf(source, entitiesBefore))) continue;
-      this.#add(id, setOf(source), start, end);
+      this.add(id, setOf(source), start, end);
       if (claimsLabels.length === 0) continue;
-      const bit = labelBit(this.#bits, id);
-      for (const labels of claimsLabels) labels.offer(this.#key, id, bit, start, end);
+      const bit = labelBit(this.bits, id);
+      for (const labels of claimsLabels) labels.offer(this.key, id, bit, start, end);
     }
   }
 
-  #add(id: number, set: EntitySet, start: number, end: number): void {
-    if (shredders[set].bytes > MAX_GROUP_RECORD_BYTES) this.#flush(set);
-    shredders[set].add(this.#key, id, loaded, start, end);
+  private add(id: number, set: EntitySet, start: number, end: number): void {
+    if (shredders[set].bytes > MAX_GROUP_RECORD_BYTES) this.flush(set);
+    shredders[set].add(this.key, id, loaded, start, end);
   }
 
-  #flush(set: EntitySet): void {
+  private flush(set: EntitySet): void {
     const shredder = shredders[set];
     if (shredder.builder.rows === 0) return;
-    collectMentions(shredder.builder, set, this.#bits, this.#mentioned);
-    this.#emit(shredder.table, set, shredder.finish());
+    collectMentions(shredder.builder, set, this.bits, this.mentioned);
+    this.emit(shredder.table, set, shredder.finish());
   }
 
-  #emit(table: Table, set: EntitySet, group: RowGroup | undefined, isTail = false): void {
-    if (group) this.#groups.push({ table: table.name, set, key: this.#key, isTail, group });
+  private emit(table: Table, set: EntitySet, group: RowGroup | undefined, isTail = false): void {
+    if (group) this.groups.push({ table: table.name, set, key: this.key, isTail, group });
   }
 }

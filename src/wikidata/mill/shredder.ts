@@ -1,9 +1,11 @@
-import { bufferOf, ByteBuffer } from "../../bytes/byte_buffer.ts";
-import { type Column, type RowGroup, RowGroupBuilder } from "../../parquet/row_group.ts";
+import { ByteBuffer } from "../../bytes/byte_buffer.ts";
+import type { Column } from "../../parquet/column.ts";
+import { type RowGroup, RowGroupBuilder } from "../../parquet/row_group.ts";
 import { spellId } from "../entity_id.ts";
 import type { Table, TableField } from "../schema.ts";
-import { FIRST_WORD, LONG_TEXT, ROW } from "../tape.ts";
+import { TOKEN } from "../tape.ts";
 
+const { FIRST_WORD, LONG_TEXT, ROW } = TOKEN;
 const TEXT = 0, NUMBER = 1, LIST = 2;
 const WORDS_PER_COLUMN = LONG_TEXT - FIRST_WORD;
 const NOT_STORED = -1;
@@ -13,84 +15,76 @@ export class Shredder {
   readonly builder: RowGroupBuilder;
   /** The size of the records added since the last row group. */
   bytes = 0;
-  readonly #kinds: Uint8Array;
-  readonly #subject: Column | undefined;
-  readonly #keyColumn: Column | undefined;
-  readonly #id = new ByteBuffer();
+  private readonly kinds: Uint8Array;
+  private readonly subject: Column | undefined;
+  private readonly keyColumn: Column | undefined;
+  private readonly id = new ByteBuffer();
   /** Words and the key are stored in their columns once for each row group, when first met. */
-  readonly #wordCodes: Int32Array;
-  #keyCode = NOT_STORED;
+  private readonly wordCodes: Int32Array;
+  private keyCode = NOT_STORED;
 
   constructor(readonly table: Table) {
     const { columns } = this.builder = new RowGroupBuilder(table);
-    this.#kinds = Uint8Array.from(
+    this.kinds = Uint8Array.from(
       columns,
       ({ place: { field: { type } } }) => type === "text" ? TEXT : type === "list" ? LIST : NUMBER,
     );
-    this.#wordCodes = new Int32Array(columns.length * WORDS_PER_COLUMN).fill(NOT_STORED);
-    this.#subject = columns.find((column) => fieldOf(column).from === "subject");
-    this.#keyColumn = table.keyedBy ? this.builder.column(table.keyedBy) : undefined;
+    this.wordCodes = new Int32Array(columns.length * WORDS_PER_COLUMN).fill(NOT_STORED);
+    this.subject = columns.find((column) => fieldOf(column).from === "subject");
+    this.keyColumn = table.keyedBy ? this.builder.column(table.keyedBy) : undefined;
   }
 
   add(key: string, id: number, tape: ByteBuffer, start: number, end: number): void {
-    const { bytes, view } = tape, builder = this.builder, columns = builder.columns, kinds = this.#kinds;
-    const subject = this.#subject, keyColumn = this.#keyColumn;
+    const { bytes, view } = tape, builder = this.builder, columns = builder.columns, kinds = this.kinds;
+    const subject = this.subject, keyColumn = this.keyColumn;
     this.bytes += end - start;
     let idCode = NOT_STORED;
-    if (subject) {
-      spellId(id, this.#id);
-      idCode = subject.values.store(this.#id.view, 0, this.#id.length);
+    if (subject !== undefined) {
+      spellId(id, this.id);
+      idCode = subject.store(this.id.view, 0, this.id.length);
     }
-    if (keyColumn && this.#keyCode === NOT_STORED) this.#keyCode = storeText(keyColumn, key);
+    if (keyColumn !== undefined && this.keyCode === NOT_STORED) this.keyCode = keyColumn.storeText(key);
 
-    for (let position = start; position < end;) {
+    for (let position = start | 0; position < end;) {
       const tag = bytes[position++], column = columns[tag];
       if (tag === ROW) {
         builder.startRow();
-        subject?.add(idCode);
-        keyColumn?.add(this.#keyCode);
-      } else if (kinds[tag] === TEXT) {
-        let length = bytes[position++];
-        if (length === LONG_TEXT) {
-          length = view.getInt32(position, true);
-          position += 4;
-        } else if (length >= FIRST_WORD) {
-          column.add(this.#wordCode(tag, length - FIRST_WORD));
-          continue;
-        }
-        column.addBytes(view, position, length);
-        position += length;
-      } else if (kinds[tag] === LIST) {
-        column.open();
-      } else {
-        column.addNumber(view.getFloat64(position, true));
-        position += 8;
+        if (subject !== undefined) subject.add(idCode);
+        if (keyColumn !== undefined) keyColumn.add(this.keyCode);
+        continue;
       }
+      let code = 0;
+      if (kinds[tag] === TEXT) {
+        let length = bytes[position++];
+        if (length >= FIRST_WORD && length !== LONG_TEXT) {
+          code = this.wordCodes[tag * WORDS_PER_COLUMN + length - FIRST_WORD];
+          if (code === NOT_STORED) code = this.storeWord(tag, length - FIRST_WORD);
+        } else {
+          if (length === LONG_TEXT) length = view.getInt32((position += 4) - 4, true);
+          code = column.store(view, position, length);
+          position = position + length | 0;
+        }
+      } else if (kinds[tag] === NUMBER) {
+        code = column.storeNumber(view.getFloat64(position, true));
+        position = position + 8 | 0;
+      }
+      column.add(code);
     }
   }
 
   finish(): RowGroup {
     this.bytes = 0;
-    this.#wordCodes.fill(NOT_STORED);
-    this.#keyCode = NOT_STORED;
+    this.wordCodes.fill(NOT_STORED);
+    this.keyCode = NOT_STORED;
     return this.builder.finish();
   }
 
-  #wordCode(tag: number, word: number): number {
-    const slot = tag * WORDS_PER_COLUMN + word;
-    if (this.#wordCodes[slot] === NOT_STORED) {
-      const column = this.builder.columns[tag];
-      this.#wordCodes[slot] = storeText(column, fieldOf(column).words![word]);
-    }
-    return this.#wordCodes[slot];
+  private storeWord(tag: number, word: number): number {
+    const column = this.builder.columns[tag];
+    return this.wordCodes[tag * WORDS_PER_COLUMN + word] = column.storeText(fieldOf(column).words![word]);
   }
 }
 
 export function fieldOf(column: Column): TableField {
   return column.place.field as TableField;
-}
-
-export function storeText(column: Column, text: string): number {
-  const { view, length } = bufferOf(text);
-  return column.values.store(view, 0, length);
 }

@@ -1,18 +1,11 @@
 import { textOf } from "../../bytes/byte_buffer.ts";
 import { type EntityReader, NotAnEntity } from "./entity_reader.ts";
 import { memberStep } from "./json_path.ts";
-import {
-  CLOSE_LIST,
-  CLOSE_OBJECT,
-  COMMA,
-  InvalidInput,
-  isBlank,
-  NEWLINE,
-  OPEN_LIST,
-  OPEN_OBJECT,
-  QUOTE,
-} from "./lexer.ts";
+import { InvalidInput, isBlank } from "./lexer.ts";
 import type { Oddity, Scanner } from "./scanner.ts";
+import { BYTE } from "./syntax.ts";
+
+const { CLOSE_LIST, CLOSE_OBJECT, COMMA, NEWLINE, OPEN_LIST, OPEN_OBJECT, QUOTE } = BYTE;
 
 /** What the API says about a request, beside its `entities`. */
 const ENVELOPE = new Set(["success", "warnings", "servedby", "normalized", "batchcomplete"]);
@@ -53,11 +46,11 @@ export class Refusal extends Error {
 
 /** Finds the entities in a dump, in NDJSON or in API answers, all of which are objects with a little between them. */
 export class DocumentReader {
-  readonly #scanner: Scanner;
-  #stretch: Stretch = { start: 0, end: 0, isLast: false };
+  private readonly scanner: Scanner;
+  private stretch: Stretch = { start: 0, end: 0, isLast: false };
   /** All before this is accounted for. */
-  #done = 0;
-  #skipped = 0;
+  private done = 0;
+  private skipped = 0;
 
   constructor(
     readonly reader: EntityReader,
@@ -65,7 +58,7 @@ export class DocumentReader {
     readonly limit: number,
     readonly setAside: (id: string | undefined, oddity: Oddity) => void,
   ) {
-    this.#scanner = reader.scanner;
+    this.scanner = reader.scanner;
   }
 
   get isFull(): boolean {
@@ -73,8 +66,8 @@ export class DocumentReader {
   }
 
   read(stretch: Stretch): StretchReport {
-    const scanner = this.#scanner, foundBefore = this.#found;
-    this.#stretch = stretch;
+    const scanner = this.scanner, foundBefore = this.found;
+    this.stretch = stretch;
     scanner.newlines = 0;
     let brackets = 0, position = stretch.start;
     while (!this.isFull && (position = scanner.space(position)) < stretch.end) {
@@ -83,34 +76,34 @@ export class DocumentReader {
       if (byte === CLOSE_LIST) brackets--;
       if (byte === OPEN_LIST || byte === CLOSE_LIST || byte === COMMA) position++;
       else if (scanner.view.getUint32(position) >>> 8 === BYTE_ORDER_MARK) position += 3;
-      else position = this.#document(position);
+      else position = this.document(position);
     }
-    return { newlines: scanner.newlines, brackets, found: this.#found - foundBefore };
+    return { newlines: scanner.newlines, brackets, found: this.found - foundBefore };
   }
 
-  get #found(): number {
-    return this.reader.entities.length + this.reader.stubs + this.#skipped;
+  private get found(): number {
+    return this.reader.entities.length + this.reader.stubs + this.skipped;
   }
 
-  #document(start: number): number {
-    this.#done = start;
+  private document(start: number): number {
+    this.done = start;
     try {
-      if (this.#scanner.bytes[start] !== OPEN_OBJECT) throw new InvalidInput(start, this.#describeStart(start));
-      return this.#isAnswer(start) ? this.#answer(start) : this.#entity(start);
+      if (this.scanner.bytes[start] !== OPEN_OBJECT) throw new InvalidInput(start, this.describeStart(start));
+      return this.isAnswer(start) ? this.answer(start) : this.entity(start);
     } catch (error) {
       if (!(error instanceof InvalidInput)) throw error;
-      return this.#recover(start, error);
+      return this.recover(start, error);
     }
   }
 
-  #describeStart(position: number): string {
-    const mark = this.#scanner.view.getUint16(position);
+  private describeStart(position: number): string {
+    const mark = this.scanner.view.getUint16(position);
     return mark === 0xfffe || mark === 0xfeff ? "this is UTF-16, and JSON must be UTF-8" : "expected an entity";
   }
 
   /** Whether `entities` comes before any member of an entity. */
-  #isAnswer(start: number): boolean {
-    const scanner = this.#scanner;
+  private isAnswer(start: number): boolean {
+    const scanner = this.scanner;
     for (let position = scanner.space(start + 1); scanner.bytes[position] === QUOTE;) {
       const [name, end] = scanner.stringText(position);
       if (name === "entities") return true;
@@ -120,24 +113,24 @@ export class DocumentReader {
     return false;
   }
 
-  #answer(start: number): number {
-    const scanner = this.#scanner;
-    return this.#items(start, (name, value) => {
+  private answer(start: number): number {
+    const scanner = this.scanner;
+    return this.items(start, (name, value) => {
       const opener = scanner.bytes[value];
       if (name === "entities" && (opener === OPEN_OBJECT || opener === OPEN_LIST)) {
-        return this.#items(value, (_, entity) => this.#done = this.#entity(this.#done = entity));
+        return this.items(value, (_, entity) => this.done = this.entity(this.done = entity));
       }
       const end = scanner.skipValue(value), path = `$${memberStep(name)}`;
       if (!ENVELOPE.has(name)) {
-        this.#odd(undefined, { path, pattern: path, reason: "unknown member", start: value, end });
+        this.odd(undefined, { path, pattern: path, reason: "unknown member", start: value, end });
       }
       return end;
     });
   }
 
   /** Has `read` read each value of an object or a list. */
-  #items(start: number, read: (name: string, value: number) => number): number {
-    const scanner = this.#scanner, closer = scanner.bytes[start] === OPEN_LIST ? CLOSE_LIST : CLOSE_OBJECT;
+  private items(start: number, read: (name: string, value: number) => number): number {
+    const scanner = this.scanner, closer = scanner.bytes[start] === OPEN_LIST ? CLOSE_LIST : CLOSE_OBJECT;
     let position = scanner.space(start + 1);
     while (scanner.bytes[position] !== closer) {
       const [name, nameEnd] = closer === CLOSE_OBJECT ? scanner.stringText(position) : ["", position];
@@ -148,33 +141,33 @@ export class DocumentReader {
     return position + 1;
   }
 
-  #entity(start: number): number {
+  private entity(start: number): number {
     try {
-      if (this.#scanner.bytes[start] !== OPEN_OBJECT) {
-        throw new NotAnEntity(start, this.#scanner.skipValue(start), "expected an entity");
+      if (this.scanner.bytes[start] !== OPEN_OBJECT) {
+        throw new NotAnEntity(start, this.scanner.skipValue(start), "expected an entity");
       }
-      return this.reader.read(start, (id, oddities) => oddities.forEach((oddity) => this.#odd(id, oddity)));
+      return this.reader.read(start, (id, oddities) => oddities.forEach((oddity) => this.odd(id, oddity)));
     } catch (error) {
       if (!(error instanceof NotAnEntity)) throw error;
       if (!this.tolerance.skipInvalid) throw new Refusal(start, error.message, "skipInvalid");
-      return this.#skip(error.id, "(not an entity)", error.message, start, error.end);
+      return this.skip(error.id, "(not an entity)", error.message, start, error.end);
     }
   }
 
-  #odd(id: string | undefined, oddity: Oddity): void {
+  private odd(id: string | undefined, oddity: Oddity): void {
     if (!this.tolerance.strict) return this.setAside(id, oddity);
     throw new Refusal(oddity.start, `${id ?? "this answer"} at ${oddity.path}: ${oddity.reason}`, "strict");
   }
 
-  #skip(id: string | undefined, pattern: string, reason: string, start: number, end: number): number {
-    this.#skipped++;
+  private skip(id: string | undefined, pattern: string, reason: string, start: number, end: number): number {
+    this.skipped++;
     this.setAside(id, { path: "$", pattern, reason, start, end });
     return end;
   }
 
-  #recover(start: number, { position, message }: InvalidInput): number {
-    const { end, isLast } = this.#stretch, scanner = this.#scanner;
-    const badEnd = this.#endOfLines(start);
+  private recover(start: number, { position, message }: InvalidInput): number {
+    const { end, isLast } = this.stretch, scanner = this.scanner;
+    const badEnd = this.endOfLines(start);
     const isCutOff = isLast && (position >= end || position === badEnd) && isEmpty(scanner.bytes.subarray(badEnd, end));
     if (isCutOff && !this.tolerance.allowPartial) {
       throw new Refusal(badEnd, "the input is truncated: it ends in the middle of an entity", "allowPartial");
@@ -183,16 +176,16 @@ export class DocumentReader {
       const near = textOf(scanner.bytes, Math.max(start, position - 20), Math.min(end, position + 20));
       throw new Refusal(position, `invalid JSON: ${message}, near ${JSON.stringify(near)}`, "skipInvalid");
     }
-    for (let i = start; i < badEnd; i++) i = scanner.space(i);
+    scanner.countLines(start, badEnd);
     const [pattern, reason] = isCutOff ? ["(cut off)", "the input ends here"] : ["(invalid JSON)", message];
-    return this.#skip(undefined, pattern, reason, this.#done, Math.max(badEnd, this.#done));
+    return this.skip(undefined, pattern, reason, this.done, Math.max(badEnd, this.done));
   }
 
   /** The end of the line at `start`, or of the last of the lines after it that indentation shows to be part of it. */
-  #endOfLines(start: number): number {
-    const bytes = this.#scanner.bytes.subarray(0, this.#stretch.end);
+  private endOfLines(start: number): number {
+    const bytes = this.scanner.bytes.subarray(0, this.stretch.end);
     let depth = 0;
-    while (start - depth > this.#stretch.start && isBlank(bytes[start - depth - 1])) depth++;
+    while (start - depth > this.stretch.start && isBlank(bytes[start - depth - 1])) depth++;
     for (let end = start;; end++) {
       end = bytes.indexOf(NEWLINE, end);
       if (end < 0) return bytes.length;

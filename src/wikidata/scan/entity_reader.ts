@@ -3,8 +3,9 @@ import { MIB } from "../../work/units.ts";
 import { NOT_AN_ID, parseId, sortKey } from "../entity_id.ts";
 import { ENTITIES, MAP_TABLES, SCANNED_TABLES } from "../schema.ts";
 import { type EntitySet, MAIN, SCHOLAR } from "../sets.ts";
-import { ENTITY_HEADER_BYTES, NUMBER_TOKEN_BYTES, ROW, rowCountAt, textEnd, textStart } from "../tape.ts";
-import { entityGrammar, NO_TAG } from "./grammar.ts";
+import { ENTITY_HEADER_BYTES, rowCountAt, textEnd, textStart, TOKEN } from "../tape.ts";
+import { forgetGlueIfFull } from "./glue.ts";
+import { entityGrammar } from "./grammar.ts";
 import { ALL } from "./keys.ts";
 import { InvalidInput } from "./lexer.ts";
 import { type Oddity, Scanner } from "./scanner.ts";
@@ -39,17 +40,19 @@ export class EntityReader {
   /** How many of the API's stubs for missing entities were read since `open`. */
   stubs = 0;
 
-  readonly #root = entityGrammar();
-  readonly #rules = this.#root.all();
-  readonly #id = this.#root.at("id");
-  readonly #revision = this.#root.at("lastrevid");
-  readonly #columns = this.#root.members!.filter((rule) => rule.textTag !== NO_TAG || rule.integerTag !== NO_TAG);
-  #set: EntitySet = MAIN;
-  #textEnd = 0;
-  #isUtf8 = true;
+  private readonly root = entityGrammar();
+  private readonly rules = this.root.all();
+  private readonly id = this.root.at("id");
+  private readonly revision = this.root.at("lastrevid");
+  private readonly columns = this.root.members!.filter((rule) =>
+    rule.textTag !== TOKEN.NONE || rule.integerTag !== TOKEN.NONE
+  );
+  private set: EntitySet = MAIN;
+  private textEnd = 0;
+  private isUtf8 = true;
 
   constructor() {
-    addSnakRules(this.#root, this.scanner.tape, () => this.#set = SCHOLAR);
+    addSnakRules(this.root, this.scanner.tape, () => this.set = SCHOLAR);
   }
 
   /** The text is the first `length` of `bytes`. */
@@ -57,81 +60,82 @@ export class EntityReader {
     this.scanner.open(bytes);
     this.entities = [];
     this.stubs = 0;
-    this.#textEnd = length;
-    this.#isUtf8 = isUtf8(bytes.subarray(0, length));
-    this.#forgetTokens();
-    this.#reserve(0);
+    this.textEnd = length;
+    this.isUtf8 = isUtf8(bytes.subarray(0, length));
+    this.forgetTokens();
+    this.reserve(0);
   }
 
   isMember(name: string): boolean {
-    return this.#root.members!.some((rule) => rule.name === name);
+    return this.root.members!.some((rule) => rule.name === name);
   }
 
   /** Reads the object at `start`, and tells `onOddities` of what in it the tables cannot hold. */
   read(start: number, onOddities: (id: string, oddities: Oddity[]) => void): number {
-    const scanner = this.scanner, tapeStart = scanner.tape.length, firstRecord = scanner.records.length;
+    const scanner = this.scanner, tapeStart = scanner.tape.length, firstRecord = scanner.recordsEnd;
     scanner.startEntity();
-    this.#set = MAIN;
-    this.#reserve(start);
+    forgetGlueIfFull(this.rules);
+    this.set = MAIN;
+    this.reserve(start);
     try {
-      const end = scanner.object(this.#root, start);
-      if (scanner.records.length === firstRecord && scanner.oddities.some(({ path }) => path === "$.missing")) {
+      const end = scanner.object(this.root, start);
+      if (scanner.recordsEnd === firstRecord && scanner.oddities.some(({ path }) => path === "$.missing")) {
         this.stubs++;
         return end;
       }
-      this.#addEntity(this.#check(start, end, tapeStart), tapeStart, firstRecord);
-      if (scanner.oddities.length > 0) onOddities(textOfToken(this.#id, scanner.tape), scanner.oddities);
+      this.addEntity(this.check(start, end, tapeStart), tapeStart, firstRecord);
+      if (scanner.oddities.length > 0) onOddities(textOfToken(this.id, scanner.tape), scanner.oddities);
       return end;
     } catch (error) {
       scanner.tape.length = tapeStart;
-      scanner.records.length = firstRecord;
-      this.#forgetTokens();
+      scanner.recordsEnd = firstRecord;
+      this.forgetTokens();
       throw error;
     }
   }
 
   /** No JSON grows by half on its way to the tape, so the scanner itself need not look for room. */
-  #reserve(position: number): void {
-    this.scanner.tape.reserve(Math.ceil(1.5 * (this.#textEnd - position)) + 256);
+  private reserve(position: number): void {
+    this.scanner.tape.reserve(Math.ceil(1.5 * (this.textEnd - position)) + 256);
   }
 
-  #forgetTokens(): void {
-    for (const rule of this.#rules) rule.token = -1;
+  private forgetTokens(): void {
+    for (const rule of this.rules) rule.token = -1;
   }
 
   /** Returns the code of the entity's id. */
-  #check(start: number, end: number, tapeStart: number): number {
-    const { bytes, tape } = this.scanner, token = this.#id.token;
+  private check(start: number, end: number, tapeStart: number): number {
+    const { bytes, tape } = this.scanner, token = this.id.token;
     if (token < tapeStart) throw new NotAnEntity(start, end, "this object has no id, so it is not an entity");
     const code = parseId(tape.bytes, textStart(tape.bytes, token), textEnd(tape, token));
     let problem;
-    if (code === NOT_AN_ID) problem = describeBadId(textOfToken(this.#id, tape));
+    if (code === NOT_AN_ID) problem = describeBadId(textOfToken(this.id, tape));
     else if (end - start > MAX_ENTITY_BYTES) problem = `this entity is larger than ${MAX_ENTITY_BYTES / MIB} MiB`;
-    else if (!this.#isUtf8 && !isUtf8(bytes.subarray(start, end))) problem = "this entity is not valid UTF-8";
-    if (problem) throw new NotAnEntity(start, end, problem, textOfToken(this.#id, tape));
+    else if (!this.isUtf8 && !isUtf8(bytes.subarray(start, end))) problem = "this entity is not valid UTF-8";
+    if (problem) throw new NotAnEntity(start, end, problem, textOfToken(this.id, tape));
     return code;
   }
 
   /** The entity's own members lie scattered among its maps, and are gathered into a record. */
-  #addEntity(code: number, tapeStart: number, firstRecord: number): void {
+  private addEntity(code: number, tapeStart: number, firstRecord: number): void {
     const scanner = this.scanner, tape = scanner.tape;
-    const own = this.#columns.filter(({ token }) => token >= tapeStart);
-    const record = tape.length, revision = this.#revision.token, id = this.#id.token;
+    const own = this.columns.filter(({ token }) => token >= tapeStart);
+    const record = tape.length, revision = this.revision.token, id = this.id.token;
     tape.reserve(ENTITY_HEADER_BYTES + 1);
     tape.view.setFloat64(record, revision >= tapeStart ? tape.view.getFloat64(revision + 1, true) : -Infinity, true);
     MAP_TABLES.forEach((_, table) => tape.view.setInt32(rowCountAt(record, table), scanner.rows[table], true));
     tape.length += ENTITY_HEADER_BYTES;
-    tape.bytes[tape.length++] = ROW;
+    tape.bytes[tape.length++] = TOKEN.ROW;
     for (const { token, textTag } of own) {
-      tape.appendFrom(tape.view, token, textTag === NO_TAG ? token + NUMBER_TOKEN_BYTES : textEnd(tape, token));
+      tape.appendFrom(tape.view, token, textTag === TOKEN.NONE ? token + TOKEN.NUMBER_BYTES : textEnd(tape, token));
     }
     scanner.addRecord(ENTITIES_TABLE, ALL, record);
     this.entities.push({
       code,
       sortKey: sortKey(tape.bytes, textStart(tape.bytes, id), textEnd(tape, id)),
-      set: this.#set,
+      set: this.set,
       firstRecord,
-      recordsEnd: scanner.records.length,
+      recordsEnd: scanner.recordsEnd,
     });
   }
 }

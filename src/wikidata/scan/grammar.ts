@@ -1,10 +1,12 @@
 /** Turns the declared tables into a tree of rules shaped like an entity's JSON, for the scanner to follow. */
 import { type Place, placesOf } from "../../parquet/schema.ts";
 import { ENTITIES, MAP_TABLES, type MapTable, type Origin } from "../schema.ts";
-import { ROW } from "../tape.ts";
-import { Literal } from "./literal.ts";
+import { TOKEN } from "../tape.ts";
+import { openingState, type State } from "./glue.ts";
 
-export const NO_TAG = -1;
+const NO_TAG: number = TOKEN.NONE;
+
+let rules = 0;
 
 /** What to do with the value at one place in the JSON. A rule may accept several kinds of value, or only null. */
 export class Rule {
@@ -12,11 +14,13 @@ export class Rule {
   textTag = NO_TAG;
   integerTag = NO_TAG;
   doubleTag = NO_TAG;
-  words: Literal[] = [];
+  words: string[] = [];
+  /** `token` is kept up to date for its words too. */
+  isWatched = false;
 
   /** For an object with fixed members. */
   members: Rule[] | undefined = undefined;
-  /** Runs when the object ends, given where its tokens start. */
+  /** For an object that is not a member of another: runs when it ends, given where its tokens start. */
   afterObject: ((start: number) => void) | undefined = undefined;
   /** For a list, or a map: the rule of each item, and the tag that starts one. */
   element: Rule | undefined = undefined;
@@ -31,15 +35,13 @@ export class Rule {
   isKeyEcho = false;
   isIgnored = false;
 
-  /** For a member: its key, and its bit among its siblings. */
-  readonly literal: Literal;
+  /** For a member: its bit among its siblings. */
   bit = 0;
+  readonly number = rules++;
 
   // The rest changes as the scanner goes.
 
-  /** The member that came first in this object, and the sibling that followed this member, the last time. */
-  likelyFirst: Rule = this;
-  likelyNext: Rule = this;
+  opening: State;
   /** Where on the tape this rule's latest token is. */
   token = -1;
   /** For a list, the index of the current element; for a map, the position of the current key. */
@@ -47,7 +49,7 @@ export class Rule {
 
   /** `name` is undefined for the root and for items. */
   constructor(readonly parent: Rule | undefined, readonly name?: string) {
-    this.literal = new Literal(name ?? "no name");
+    this.opening = openingState(this);
   }
 
   /** The rule at a path of members, made if need be. */
@@ -56,7 +58,7 @@ export class Rule {
     const members = this.members ??= [];
     let member = members.find(({ name }) => name === path[0]);
     if (!member) {
-      member = this.likelyFirst = new Rule(this, path[0]);
+      member = new Rule(this, path[0]);
       member.bit = 1 << members.length;
       members.push(member);
     }
@@ -82,7 +84,7 @@ function addTable(map: Rule, table: MapTable, index: number): void {
   map.tableIndex = index;
   let row = map.entry = new Rule(map);
   if (table.holdsLists) {
-    row.itemTag = ROW;
+    row.itemTag = TOKEN.ROW;
     row = row.element = new Rule(row);
   }
   addPlace(row, placesOf(table)[0]);
@@ -95,7 +97,7 @@ function addPlace(rule: Rule, { field, index, children }: Place<Origin>): void {
   switch (field.type) {
     case "text":
       rule.textTag = index;
-      rule.words = (field.words ?? []).map((word) => new Literal(word));
+      rule.words = field.words ?? [];
       break;
     case "integer":
       rule.integerTag = index;

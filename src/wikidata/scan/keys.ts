@@ -14,11 +14,16 @@ const SAFE_KEY = /^(?=.{1,64}$)[a-z0-9]+([-_][a-z0-9]+)*$/;
 export class Keys {
   /** Undefined for a key that cannot name a folder. */
   readonly names: (string | undefined)[] = ["all"];
-  readonly #interner = new Interner(0);
+  private readonly interner = new Interner(0);
+
+  clear(): void {
+    this.names.length = 1;
+    this.interner.clear();
+  }
 
   /** Takes the text from `start` off the end of the tape, and returns its number. */
   pop(tape: ByteBuffer, start: number): number {
-    const key = this.#interner.intern(tape.view, start, tape.length - start) + 1;
+    const key = this.interner.intern(tape.view, start, tape.length - start) + 1;
     if (key === this.names.length) {
       const name = textOf(tape.bytes, start, tape.length);
       this.names.push(SAFE_KEY.test(name) ? name : undefined);

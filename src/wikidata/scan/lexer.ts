@@ -1,9 +1,8 @@
 import { ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
+import { BYTE } from "./syntax.ts";
 
-export const QUOTE = 34, COMMA = 44, COLON = 58, NEWLINE = 10;
-export const OPEN_LIST = 91, CLOSE_LIST = 93, OPEN_OBJECT = 123, CLOSE_OBJECT = 125;
-const SPACE = 32, TAB = 9, RETURN = 13, BACKSLASH = 92, PLUS = 43, MINUS = 45, DOT = 46, ZERO = 48;
-const LOWER_E = 101, LOWER_U = 117;
+const { BACKSLASH, CLOSE_LIST, CLOSE_OBJECT, COLON, COMMA, NEWLINE, OPEN_LIST, OPEN_OBJECT, QUOTE } = BYTE;
+const { DOT, LOWER_E, LOWER_U, MINUS, PLUS, RETURN, SPACE, TAB, ZERO } = BYTE;
 
 /** How deep lists and objects may nest inside a value that the schema does not know. */
 export const MAX_NESTING = 100;
@@ -12,6 +11,8 @@ const ESCAPES = new Uint8Array(256);
 for (const [letter, meaning] of ['""', "\\\\", "//", "b\b", "f\f", "n\n", "r\r", "t\t"]) {
   ESCAPES[letter.charCodeAt(0)] = meaning.charCodeAt(0);
 }
+const ESCAPE_START = BACKSLASH << 8 | LOWER_U;
+const UTF8_MARKS = Int32Array.of(0, 0, 0xc080, 0xe08080, 0xf0808080);
 const HEX_DIGITS = new Int8Array(256).map((_, byte) =>
   "0123456789abcdef".indexOf(String.fromCharCode(byte).toLowerCase())
 );
@@ -50,16 +51,21 @@ export class Lexer {
   loneSurrogate = -1;
   newlines = 0;
   /** Text that is read twice has its lines counted once. */
-  #lastNewline = -1;
+  private lastNewline = -1;
 
   open(bytes: Uint8Array): void {
     this.bytes = bytes;
     this.view = new DataView(bytes.buffer, bytes.byteOffset, bytes.length);
-    this.loneSurrogate = this.#lastNewline = -1;
+    this.loneSurrogate = this.lastNewline = -1;
   }
 
   space(position: number): number {
-    return this.bytes[position] > SPACE ? position : this.#skipSpace(position);
+    return this.bytes[position] > SPACE ? position : this.skipSpace(position);
+  }
+
+  /** Counts the lines of text that is passed over without being read. */
+  countLines(start: number, end: number): void {
+    for (let position = start; position < end; position++) position = this.space(position);
   }
 
   /** From the end of a key to the start of its value. */
@@ -80,26 +86,33 @@ export class Lexer {
     return position;
   }
 
+  expectString(position: number): void {
+    if (this.bytes[position] !== QUOTE) throw new InvalidInput(position, "expected a string in double quotes");
+  }
+
   /** Appends the string's UTF-8 to the tape. */
   string(position: number): number {
+    this.expectString(position);
+    return this.stringAfterQuote(position + 1, this.tape.length);
+  }
+
+  /** Puts the string's UTF-8 on the tape at `to`, and ends the tape there. */
+  stringAfterQuote(position: number, to: number): number {
     const view = this.view, tape = this.tape, out = tape.view;
-    if (this.bytes[position++] !== QUOTE) throw new InvalidInput(position - 1, "expected a string in double quotes");
-    let to = tape.length;
     while (true) {
-      const word = view.getInt32(position, true);
-      out.setInt32(to, word, true);
-      // Flags the top bit of the first byte that is a quote or a control character, or else a backslash.
-      const stops = ((word ^ 0x02020202) - 0x21212121 | (word ^ 0x5c5c5c5c) - 0x01010101) & ~word & 0x80808080;
-      if (stops === 0) {
-        position += 4;
-        to += 4;
-        continue;
+      let word = 0, stops = 0, length = 0;
+      for (position |= 0, to |= 0;; length = length + 4 | 0) {
+        word = view.getInt32(position + length | 0, true);
+        out.setInt32(to + length | 0, word, true);
+        // Flags the top bit of the first byte that is a quote or a control character, or else a backslash.
+        stops = ((word ^ 0x02020202) - 0x21212121 | (word ^ 0x5c5c5c5c) - 0x01010101) & ~word & 0x80808080;
+        if (stops !== 0) break;
       }
-      const plain = 31 - Math.clz32(stops & -stops) >> 3;
-      position += plain;
-      tape.length = to + plain;
-      if ((word >> 8 * plain & 255) === QUOTE) return position + 1;
-      position = this.#escapes(position);
+      const plainBits = 31 - Math.clz32(stops & -stops) & 24;
+      length = length + (plainBits >> 3) | 0;
+      tape.length = to + length | 0;
+      if ((word >> plainBits & 255) === QUOTE) return position + length + 1 | 0;
+      position = this.escapes(position + length | 0);
       to = tape.length;
     }
   }
@@ -126,9 +139,9 @@ export class Lexer {
     else for (; isDigit(bytes[position]); position++) whole = 10 * whole + bytes[position] - ZERO;
     if (position === digits) throw new InvalidInput(position, "expected a digit");
     const wholeEnd = position;
-    if (bytes[position] === DOT) position = this.#digits(position + 1);
+    if (bytes[position] === DOT) position = this.digits(position + 1);
     if ((bytes[position] | 32) === LOWER_E) {
-      position = this.#digits(position + (bytes[position + 1] === PLUS || bytes[position + 1] === MINUS ? 2 : 1));
+      position = this.digits(position + (bytes[position + 1] === PLUS || bytes[position + 1] === MINUS ? 2 : 1));
     }
     const isExact = position === wholeEnd && position - digits < 16;
     this.number = isExact ? (digits > start ? -whole : whole) : Number(textOf(bytes, start, position));
@@ -140,7 +153,7 @@ export class Lexer {
     const byte = this.bytes[position];
     if (byte === QUOTE) return this.skipString(position);
     if (startsNumber(byte)) return this.readNumber(position);
-    if (byte !== OPEN_LIST && byte !== OPEN_OBJECT) return this.#keyword(position);
+    if (byte !== OPEN_LIST && byte !== OPEN_OBJECT) return this.keyword(position);
     if (depth === MAX_NESTING) throw new InvalidInput(position, `values nest more than ${MAX_NESTING} deep`);
     const closer = byte === OPEN_LIST ? CLOSE_LIST : CLOSE_OBJECT;
     for (position = this.space(position + 1); this.bytes[position] !== closer; position = this.next(position, closer)) {
@@ -150,24 +163,24 @@ export class Lexer {
     return position + 1;
   }
 
-  #skipSpace(position: number): number {
+  private skipSpace(position: number): number {
     for (const bytes = this.bytes;; position++) {
       if (isBlank(bytes[position])) continue;
       if (bytes[position] !== NEWLINE) return position;
-      if (position > this.#lastNewline) {
-        this.#lastNewline = position;
+      if (position > this.lastNewline) {
+        this.lastNewline = position;
         this.newlines++;
       }
     }
   }
 
-  #digits(position: number): number {
+  private digits(position: number): number {
     if (!isDigit(this.bytes[position])) throw new InvalidInput(position, "expected a digit");
     while (isDigit(this.bytes[position])) position++;
     return position;
   }
 
-  #keyword(position: number): number {
+  private keyword(position: number): number {
     const keyword = ["null", "true", "false"].find((word) => word.charCodeAt(0) === this.bytes[position]);
     if (!keyword) throw new InvalidInput(position, "expected a value");
     for (let i = 1; i < keyword.length; i++) {
@@ -179,63 +192,61 @@ export class Lexer {
   }
 
   /** Unescapes a run of escapes onto the tape. In most scripts, whole words are such runs. */
-  #escapes(position: number): number {
-    const bytes = this.bytes, out = this.tape.bytes;
+  private escapes(position: number): number {
+    const bytes = this.bytes, view = this.view, out = this.tape.view;
     if (bytes[position] !== BACKSLASH) {
       throw new InvalidInput(position, "a string is not closed, or has a control character");
     }
-    let to = this.tape.length;
-    while (bytes[position] === BACKSLASH) {
-      if (bytes[position + 1] !== LOWER_U) {
-        if ((out[to++] = ESCAPES[bytes[position + 1]]) === 0) throw new InvalidInput(position + 1, "unknown escape");
-        position += 2;
+    let to = this.tape.length | 0;
+    for (position |= 0; bytes[position] === BACKSLASH; position = position + 6 | 0) {
+      const letter = bytes[position + 1 | 0];
+      if (letter !== LOWER_U) {
+        if (ESCAPES[letter] === 0) throw new InvalidInput(position + 1, "unknown escape");
+        out.setUint8(to++, ESCAPES[letter]);
+        position = position - 4 | 0;
         continue;
       }
-      let point = this.#hex(position + 2);
-      position += 6;
-      if (point >> 11 === 0xd800 >> 11) {
-        const isPair = point < 0xdc00 && bytes[position] === BACKSLASH && bytes[position + 1] === LOWER_U &&
-          this.#hex(position + 2) >> 10 === 0xdc00 >> 10;
-        point = isPair ? 0x10000 + ((point & 0x3ff) << 10 | this.#hex(position + 2) & 0x3ff) : 0xfffd;
-        if (isPair) position += 6;
-        else this.loneSurrogate = position - 6;
+      const unit = hexAt(view, position + 2 | 0);
+      if (unit >> 11 !== 0xd800 >> 11) {
+        to = writeUtf8(out, to, unit);
+      } else if (unit < 0xdc00 && view.getUint16(position + 6) === ESCAPE_START && isLow(hexAt(view, position + 8))) {
+        position = position + 6 | 0;
+        to = writeUtf8(out, to, 0x10000 + ((unit & 0x3ff) << 10 | hexAt(view, position + 2) & 0x3ff));
+      } else {
+        this.loneSurrogate = position;
+        to = writeUtf8(out, to, 0xfffd);
       }
-      to = writeUtf8(out, to, point);
     }
     this.tape.length = to;
     return position;
   }
+}
 
-  #hex(position: number): number {
-    const bytes = this.bytes;
-    const unit = HEX_DIGITS[bytes[position]] << 12 | HEX_DIGITS[bytes[position + 1]] << 8 |
-      HEX_DIGITS[bytes[position + 2]] << 4 | HEX_DIGITS[bytes[position + 3]];
-    if (unit >= 0) return unit;
-    while (HEX_DIGITS[bytes[position]] >= 0) position++;
-    throw new InvalidInput(position, "expected four hex digits after \\u");
-  }
+function isLow(unit: number): boolean {
+  return unit >> 10 === 0xdc00 >> 10;
+}
+
+function hexAt(view: DataView, position: number): number {
+  const word = view.getInt32(position, true);
+  const unit = HEX_DIGITS[word & 255] << 12 | HEX_DIGITS[word >> 8 & 255] << 8 | HEX_DIGITS[word >> 16 & 255] << 4 |
+    HEX_DIGITS[word >>> 24];
+  if (unit < 0) throw badHex(view, position);
+  return unit;
+}
+
+function badHex(view: DataView, position: number): InvalidInput {
+  while (HEX_DIGITS[view.getUint8(position)] >= 0) position++;
+  return new InvalidInput(position, "expected four hex digits after \\u");
 }
 
 function missingSeparator(position: number, closer: number): InvalidInput {
   return new InvalidInput(position, `expected a comma or ${String.fromCharCode(closer)}`);
 }
 
-function writeUtf8(out: Uint8Array, to: number, point: number): number {
-  if (point < 0x80) {
-    out[to] = point;
-    return to + 1;
-  }
-  if (point < 0x800) {
-    out[to++] = 0xc0 | point >> 6;
-  } else {
-    if (point < 0x10000) {
-      out[to++] = 0xe0 | point >> 12;
-    } else {
-      out[to++] = 0xf0 | point >> 18;
-      out[to++] = 0x80 | point >> 12 & 0x3f;
-    }
-    out[to++] = 0x80 | point >> 6 & 0x3f;
-  }
-  out[to] = 0x80 | point & 0x3f;
-  return to + 1;
+/** Writes four bytes, of which the character takes the first one to four. */
+function writeUtf8(out: DataView, to: number, point: number): number {
+  const length = point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
+  const sixBitGroups = point << 6 & 0x07000000 | point << 4 & 0x3f0000 | point << 2 & 0x3f00 | point & 0x3f;
+  out.setInt32(to, (length === 1 ? point : sixBitGroups | UTF8_MARKS[length]) << 32 - 8 * length);
+  return to + length | 0;
 }

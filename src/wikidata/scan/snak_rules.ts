@@ -1,9 +1,8 @@
-/** The rules of snaks that depend on several members at once, and so are applied when their object ends. */
+/** The rules of snaks that depend on several members at once, and so are applied when their snak or statement ends. */
 import { bufferOf, type ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
 import { idCode, parseId } from "../entity_id.ts";
-import { CLAIMS } from "../schema.ts";
 import { SCHOLARLY_CLASSES } from "../sets.ts";
-import { closeText, FIRST_WORD, LONG_TEXT, textEnd, textStart } from "../tape.ts";
+import { closeText, textEnd, textStart, TOKEN } from "../tape.ts";
 import type { Rule } from "./grammar.ts";
 
 const LETTERS = new Map([["item", "Q"], ["property", "P"], ["lexeme", "L"]]);
@@ -13,20 +12,26 @@ const INSTANCE_OF = bufferOf("\x03P31").view.getInt32(0, true);
 
 export function addSnakRules(root: Rule, tape: ByteBuffer, onScholarly: () => void): void {
   for (const rule of root.all()) {
-    if (rule.name === "datavalue") completeValue(rule.at("value"), tape);
-  }
-  for (const member of CLAIMS.members) {
-    const snak = root.at(member).entry!.element!.at("mainsnak");
-    const property = snak.at("property"), id = snak.at("datavalue", "value", "id");
-    snak.afterObject = (start): void => {
-      if (property.token < start || tape.view.getInt32(property.token + 1, true) !== INSTANCE_OF) return;
-      if (id.token < start) return;
-      if (SCHOLARLY.has(parseId(tape.bytes, textStart(tape.bytes, id.token), textEnd(tape, id.token)))) onScholarly();
+    if (rule.name !== "datavalue") continue;
+    const snak = rule.parent!, complete = valueCompleter(rule.at("value"), tape);
+    if (snak.name !== "mainsnak") {
+      snak.afterObject = complete;
+      continue;
+    }
+    const property = snak.at("property"), id = rule.at("value", "id");
+    snak.parent!.afterObject = (start): void => {
+      complete(start);
+      if (id.token < start || property.token < start) return;
+      if (tape.view.getInt32(property.token + 1, true) === INSTANCE_OF && isScholarly(tape, id.token)) onScholarly();
     };
   }
 }
 
-function completeValue(value: Rule, tape: ByteBuffer): void {
+function isScholarly(tape: ByteBuffer, token: number): boolean {
+  return SCHOLARLY.has(parseId(tape.bytes, textStart(tape.bytes, token), textEnd(tape, token)));
+}
+
+function valueCompleter(value: Rule, tape: ByteBuffer): (start: number) => void {
   const [id, entityType, numericId, time, precision] = ["id", "entity-type", "numeric-id", "time", "precision"]
     .map((name) => value.at(name));
   const numberOf = (rule: Rule): number => tape.view.getFloat64(rule.token + 1, true);
@@ -42,7 +47,8 @@ function completeValue(value: Rule, tape: ByteBuffer): void {
     closeText(tape, id.token, id.textTag);
   }
 
-  value.afterObject = (start): void => {
+  entityType.isWatched = true;
+  return (start): void => {
     if (id.token < start && numericId.token >= start && entityType.token >= start) deriveId();
     if (precision.token >= start && time.token >= start && Number.isSafeInteger(numberOf(precision))) {
       tape.bytes[precision.token] = precision.integerTag;
@@ -53,6 +59,6 @@ function completeValue(value: Rule, tape: ByteBuffer): void {
 /** The text of the rule's latest token. */
 export function textOfToken({ token, words }: Rule, tape: ByteBuffer): string {
   const length = tape.bytes[token + 1];
-  if (length >= FIRST_WORD && length !== LONG_TEXT) return words[length - FIRST_WORD].text;
+  if (length >= TOKEN.FIRST_WORD && length !== TOKEN.LONG_TEXT) return words[length - TOKEN.FIRST_WORD];
   return textOf(tape.bytes, textStart(tape.bytes, token), textEnd(tape, token));
 }

@@ -16,60 +16,64 @@ const MAX_HEADER_BYTES = 24;
 /** Takes records in order, and writes them as a run. It can be used again after `save`. */
 export class RunWriter {
   blockBytes = 0;
-  readonly #file = new BlobFileWriter();
-  #blocks: Block[] = [];
-  #first: Position | undefined = undefined;
-  #key = "";
+  private readonly file = new BlobFileWriter();
+  private blocks: Block[] = [];
+  private first: Position | undefined = undefined;
+  private key = "";
   /** Where the records of the open segment start. */
-  #segment = 0;
-  #id = 0.5;
-  #source = 0.5;
+  private segment = 0;
+  private id = 0.5;
+  private source = 0.5;
 
   add(key: string, id: number, source: number, tape: DataView, start: number, end: number): void {
-    const page = this.#file.page;
-    if (this.#file.blobBytes >= this.blockBytes) this.#endBlock();
-    if (key !== this.#key) this.#startSegment(key, id);
+    const page = this.file.page;
+    if (this.file.blobBytes >= this.blockBytes) this.endBlock();
+    if (key !== this.key) this.startSegment(key, id);
     page.reserve(MAX_HEADER_BYTES);
-    const step = source - this.#source;
-    writeVarint(page, id - this.#id);
+    const step = source - this.source;
+    writeVarint(page, id - this.id);
     writeVarint(page, step < 0 ? -2 * step - 1 : 2 * step);
     writeVarint(page, end - start);
     page.appendFrom(tape, start, end);
-    this.#id = id;
-    this.#source = source;
+    this.id = id;
+    this.source = source;
+  }
+
+  get isEmpty(): boolean {
+    return this.first === undefined;
   }
 
   /** There is at least one record. */
   save(path: string): Block[] {
-    this.#endBlock();
-    const blocks = this.#blocks;
-    this.#blocks = [];
-    this.#file.save(path);
+    this.endBlock();
+    const blocks = this.blocks;
+    this.blocks = [];
+    this.file.save(path);
     return blocks;
   }
 
-  #startSegment(key: string, id: number): void {
-    const page = this.#file.page;
-    if (this.#first) this.#endSegment();
-    this.#first ??= [key, id];
+  private startSegment(key: string, id: number): void {
+    const page = this.file.page;
+    if (this.first) this.endSegment();
+    this.first ??= [key, id];
     page.reserve(key.length + 5);
     page.bytes[page.length++] = key.length;
     for (let i = 0; i < key.length; i++) page.bytes[page.length++] = key.charCodeAt(i);
-    this.#segment = page.length += 4;
-    this.#key = key;
-    this.#id = this.#source = 0;
+    this.segment = page.length += 4;
+    this.key = key;
+    this.id = this.source = 0;
   }
 
-  #endSegment(): void {
-    const page = this.#file.page;
-    page.view.setInt32(this.#segment - 4, page.length - this.#segment, true);
+  private endSegment(): void {
+    const page = this.file.page;
+    page.view.setInt32(this.segment - 4, page.length - this.segment, true);
   }
 
-  #endBlock(): void {
-    this.#endSegment();
-    this.#blocks.push([...this.#first!, this.#key, this.#id, ...this.#file.endBlob()]);
-    this.#first = undefined;
-    this.#key = "";
+  private endBlock(): void {
+    this.endSegment();
+    this.blocks.push([...this.first!, this.key, this.id, ...this.file.endBlob()]);
+    this.first = undefined;
+    this.key = "";
   }
 }
 
@@ -83,28 +87,30 @@ function writeVarint(out: ByteBuffer, value: number): void {
 
 /** Reads the records of one segment. */
 export class Cursor {
-  id = 0;
-  source = 0;
+  // Starting as fractions keeps V8 from compiling for small integers first.
+  id = 0.5;
+  source = 0.5;
   /** The tape of the current record. */
-  start: number;
-  end: number;
+  start = 0;
+  end = 0;
 
   constructor(readonly bytes: Uint8Array, start: number, readonly segmentEnd: number) {
+    this.id = this.source = 0;
     this.start = this.end = start;
   }
 
   advance(): boolean {
     if (this.end === this.segmentEnd) return false;
     this.start = this.end;
-    this.id += this.#varint();
-    const step = this.#varint();
+    this.id += this.varint();
+    const step = this.varint();
     this.source += step & 1 ? -(step + 1) / 2 : step / 2;
-    const length = this.#varint() | 0;
+    const length = this.varint() | 0;
     this.end = this.start + length;
     return true;
   }
 
-  #varint(): number {
+  private varint(): number {
     let byte = this.bytes[this.start++], value = byte & 127;
     for (let scale = 128; byte >= 128; scale *= 128) value += ((byte = this.bytes[this.start++]) & 127) * scale;
     return value;

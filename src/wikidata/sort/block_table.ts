@@ -13,53 +13,53 @@ const MAX_KEYS = 2 ** 53 / SORT_KEYS;
 export class BlockTable {
   /** The blocks that hold the section's records now. */
   live: number[] = [];
-  readonly #cells: number[] = [];
-  readonly #runs: string[] = [];
-  readonly #keys: string[] = [];
-  readonly #keyNumbers = new Map<string, number>();
-  #keyRanks: number[] = [];
+  private readonly cells: number[] = [];
+  private readonly runs: string[] = [];
+  private readonly keys: string[] = [];
+  private readonly keyNumbers = new Map<string, number>();
+  private keyRanks: number[] = [];
 
   addRun(path: string, blocks: Block[]): void {
-    const run = this.#runs.push(path) - 1;
+    const run = this.runs.push(path) - 1;
     for (const [firstKey, firstId, lastKey, lastId, ...location] of blocks) {
-      this.live.push(this.#cells.length / WIDTH);
-      this.#cells.push(this.#keyNumber(firstKey), firstId, this.#keyNumber(lastKey), lastId, run, ...location);
+      this.live.push(this.cells.length / WIDTH);
+      this.cells.push(this.keyNumber(firstKey), firstId, this.keyNumber(lastKey), lastId, run, ...location);
     }
   }
 
   /** Orders `live` by first record. `first` and `last` hold from now until a run is added. */
   sort(): void {
-    const ranks = new Map(this.#keys.toSorted().map((key, rank) => [key, rank]));
-    this.#keyRanks = this.#keys.map((key) => ranks.get(key)!);
+    const ranks = new Map(this.keys.toSorted().map((key, rank) => [key, rank]));
+    this.keyRanks = this.keys.map((key) => ranks.get(key)!);
     this.live.sort((one, other) => this.first(one) - this.first(other));
   }
 
   /** A number that orders the block's first record among all others. */
   first(block: number): number {
-    return this.#keyRanks[this.#cell(block, FIRST_KEY)] * SORT_KEYS + this.#cell(block, FIRST_ID);
+    return this.keyRanks[this.cell(block, FIRST_KEY)] * SORT_KEYS + this.cell(block, FIRST_ID);
   }
 
   last(block: number): number {
-    return this.#keyRanks[this.#cell(block, LAST_KEY)] * SORT_KEYS + this.#cell(block, LAST_ID);
+    return this.keyRanks[this.cell(block, LAST_KEY)] * SORT_KEYS + this.cell(block, LAST_ID);
   }
 
   firstPosition(block: number): Position {
-    return [this.#keys[this.#cell(block, FIRST_KEY)], this.#cell(block, FIRST_ID)];
+    return [this.keys[this.cell(block, FIRST_KEY)], this.cell(block, FIRST_ID)];
   }
 
   bytes(block: number): number {
-    return this.#cell(block, BYTES);
+    return this.cell(block, BYTES);
   }
 
   run(block: number): string {
-    return this.#runs[this.#cell(block, RUN)];
+    return this.runs[this.cell(block, RUN)];
   }
 
   list(blocks: number[]): BlockList {
     const list: BlockList = new Map();
     for (const block of blocks) {
       list.getOrInsert(this.run(block), [])
-        .push([this.#cell(block, OFFSET), this.#cell(block, COMPRESSED), this.bytes(block)]);
+        .push([this.cell(block, OFFSET), this.cell(block, COMPRESSED), this.bytes(block)]);
     }
     return list;
   }
@@ -76,12 +76,12 @@ export class BlockTable {
     return (done) => done.filter((block) => change(block, -1) === 0).map((block) => this.run(block));
   }
 
-  #cell(block: number, column: number): number {
-    return this.#cells[block * WIDTH + column];
+  private cell(block: number, column: number): number {
+    return this.cells[block * WIDTH + column];
   }
 
-  #keyNumber(key: string): number {
-    if (this.#keys.length === MAX_KEYS) throw new UserError(`The input has over ${MAX_KEYS} language or site codes.`);
-    return this.#keyNumbers.getOrInsertComputed(key, () => this.#keys.push(key) - 1);
+  private keyNumber(key: string): number {
+    if (this.keys.length === MAX_KEYS) throw new UserError(`The input has over ${MAX_KEYS} language or site codes.`);
+    return this.keyNumbers.getOrInsertComputed(key, () => this.keys.push(key) - 1);
   }
 }

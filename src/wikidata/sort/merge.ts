@@ -13,28 +13,28 @@ export const loaded = new ByteBuffer();
 /** The records of one key, in order of id. Records with the same id come in no particular order. */
 export class Merge {
   /** A binary heap. The first cursor is on the current record, once `next` has been called. */
-  readonly #heap: Cursor[];
-  #isStarted = false;
+  private readonly heap: Cursor[];
+  private isStarted = false;
 
   constructor(readonly key: string, cursors: Cursor[], from: number, readonly to: number) {
-    this.#heap = cursors.filter((cursor) => {
+    this.heap = cursors.filter((cursor) => {
       while (cursor.advance()) if (cursor.id >= from) return true;
       return false;
     }).sort((first, second) => first.id - second.id);
   }
 
   next(): Cursor | undefined {
-    const heap = this.#heap;
-    if (this.#isStarted) {
+    const heap = this.heap;
+    if (this.isStarted) {
       const moved = heap[0].advance() ? heap[0] : heap.pop()!;
-      if (heap.length > 0) this.#siftDown(moved);
+      if (heap.length > 0) this.siftDown(moved);
     }
-    this.#isStarted = true;
+    this.isStarted = true;
     return heap.length > 0 && heap[0].id < this.to ? heap[0] : undefined;
   }
 
-  #siftDown(cursor: Cursor): void {
-    const heap = this.#heap, id = cursor.id;
+  private siftDown(cursor: Cursor): void {
+    const heap = this.heap, id = cursor.id;
     let parent = 0;
     for (let child = 1; child < heap.length; child = 2 * parent + 1) {
       if (child + 1 < heap.length && heap[child + 1].id < heap[child].id) child++;

@@ -76,29 +76,29 @@ export function readBatches(inputs: string[], from: InputPosition, options: Batc
 class Cutter {
   batch: Batch;
   /** The batch is cut when it has this many bytes and more come. */
-  #capacity: number;
-  #part!: Part;
-  #restarts: RestartPoint[] = [];
+  private capacity: number;
+  private part!: Part;
+  private restarts: RestartPoint[] = [];
 
   constructor(readonly inputs: string[], readonly options: BatchOptions) {
-    this.#capacity = options.chunkSize;
-    this.batch = this.#emptyBatch();
+    this.capacity = options.chunkSize;
+    this.batch = this.emptyBatch();
   }
 
   startInput({ input, offset, restart }: InputPosition): void {
-    this.#restarts = restart ? [restart] : [];
-    this.#startPart(input, offset);
+    this.restarts = restart ? [restart] : [];
+    this.startPart(input, offset);
   }
 
   noteRestart(restart: RestartPoint | undefined): void {
-    if (restart && restart.decoded !== this.#restarts.at(-1)?.decoded) this.#restarts.push(restart);
+    if (restart && restart.decoded !== this.restarts.at(-1)?.decoded) this.restarts.push(restart);
   }
 
   *add(bytes: Uint8Array): Generator<Batch> {
     while (bytes.length > 0) {
-      if (this.batch.length >= this.#capacity) yield* this.#cut();
-      const { batch } = this, taken = bytes.subarray(0, Math.max(0, this.#capacity - batch.length));
-      this.#reserve(taken.length);
+      if (this.batch.length >= this.capacity) yield* this.cut();
+      const { batch } = this, taken = bytes.subarray(0, Math.max(0, this.capacity - batch.length));
+      this.reserve(taken.length);
       batch.bytes.set(taken, batch.length);
       batch.length += taken.length;
       bytes = bytes.subarray(taken.length);
@@ -106,58 +106,58 @@ class Cutter {
   }
 
   endInput(): void {
-    this.#endPart(this.batch.length, true);
+    this.endPart(this.batch.length, true);
   }
 
-  *#cut(): Generator<Batch> {
-    const { batch } = this, { input, offset, start } = this.#part;
+  private *cut(): Generator<Batch> {
+    const { batch } = this, { input, offset, start } = this.part;
     const end = start + lastBoundary(batch.bytes.subarray(start, batch.length));
-    if (end === 0) return this.#widen();
+    if (end === 0) return this.widen();
 
     const rest = batch.bytes.slice(end, batch.length), nextOffset = offset + end - start;
-    const usable = this.#restarts.findLastIndex(({ decoded }) => decoded <= nextOffset);
-    batch.next = { input, offset: nextOffset, restart: this.#restarts[usable] };
-    this.#restarts.splice(0, usable);
-    this.#endPart(end, false);
+    const usable = this.restarts.findLastIndex(({ decoded }) => decoded <= nextOffset);
+    batch.next = { input, offset: nextOffset, restart: this.restarts[usable] };
+    this.restarts.splice(0, usable);
+    this.endPart(end, false);
     yield batch;
 
-    this.#capacity = this.options.chunkSize;
-    this.batch = this.#emptyBatch();
-    this.#startPart(input, nextOffset);
+    this.capacity = this.options.chunkSize;
+    this.batch = this.emptyBatch();
+    this.startPart(input, nextOffset);
     yield* this.add(rest);
   }
 
-  #widen(): void {
-    if (this.#capacity >= MAX_BATCH_BYTES) {
+  private widen(): void {
+    if (this.capacity >= MAX_BATCH_BYTES) {
       throw new UserError(
-        `${displayName(this.inputs[this.#part.input])}, byte ${this.#part.offset}: no JSON object ends in the next ` +
+        `${displayName(this.inputs[this.part.input])}, byte ${this.part.offset}: no JSON object ends in the next ` +
           `${MAX_BATCH_BYTES / MIB} MiB. If this is one huge API answer, split it with jq -c '.entities[]'.`,
       );
     }
-    this.#capacity = Math.min(2 * this.#capacity, MAX_BATCH_BYTES);
+    this.capacity = Math.min(2 * this.capacity, MAX_BATCH_BYTES);
   }
 
-  #startPart(input: number, offset: number): void {
-    this.#part = { input, offset, start: this.batch.length, end: 0, isLast: false };
+  private startPart(input: number, offset: number): void {
+    this.part = { input, offset, start: this.batch.length, end: 0, isLast: false };
   }
 
-  #endPart(end: number, isLast: boolean): void {
-    this.#reserve(1);
-    this.batch.parts.push({ ...this.#part, end, isLast });
+  private endPart(end: number, isLast: boolean): void {
+    this.reserve(1);
+    this.batch.parts.push({ ...this.part, end, isLast });
     this.batch.bytes[end] = 0;
     this.batch.length = end + 1;
   }
 
-  #emptyBatch(): Batch {
-    const buffer = this.options.spare.pop() ?? new ArrayBuffer(this.#capacity + 2 * SLACK);
+  private emptyBatch(): Batch {
+    const buffer = this.options.spare.pop() ?? new ArrayBuffer(this.capacity + 2 * SLACK);
     return { bytes: new Uint8Array(buffer), length: 0, parts: [] };
   }
 
-  #reserve(count: number): void {
+  private reserve(count: number): void {
     const { batch } = this, needed = batch.length + count;
     if (needed + SLACK <= batch.bytes.length) return;
     batch.bytes = new Uint8Array(
-      batch.bytes.buffer.transferToFixedLength(Math.max(needed, this.#capacity) + 2 * SLACK),
+      batch.bytes.buffer.transferToFixedLength(Math.max(needed, this.capacity) + 2 * SLACK),
     );
   }
 }

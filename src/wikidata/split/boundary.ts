@@ -1,8 +1,8 @@
 /** Finds where text can be cut between two entities without parsing it all, since this runs on one thread. */
 import { textOf } from "../../bytes/byte_buffer.ts";
-import { CLOSE_OBJECT, NEWLINE, OPEN_OBJECT, QUOTE } from "../scan/lexer.ts";
+import { BYTE } from "../scan/syntax.ts";
 
-const BACKSLASH = 92;
+const { BACKSLASH, CLOSE_OBJECT, NEWLINE, OPEN_OBJECT, QUOTE } = BYTE;
 const LINES_TRIED = 4;
 
 /**

@@ -4,8 +4,8 @@ import { addCount, type Counts } from "../counts.ts";
 import { ID_LETTERS, letterOf, numberOf } from "../entity_id.ts";
 import { DocumentReader, Refusal, type StretchReport, type Tolerance } from "../scan/document_reader.ts";
 import { EntityReader } from "../scan/entity_reader.ts";
-import { NEWLINE } from "../scan/lexer.ts";
-import { RECORD_SIZE, RECORD_START } from "../scan/scanner.ts";
+import { RECORD } from "../scan/scanner.ts";
+import { BYTE } from "../scan/syntax.ts";
 import { ENTITIES, MAP_TABLES } from "../schema.ts";
 import { datasetName } from "../sets.ts";
 import type { Block } from "../sort/block.ts";
@@ -69,7 +69,7 @@ export function writeChunk(job: ChunkJob): ChunkResult {
     if (!(error instanceof Refusal)) throw error;
     quarantine.finish();
     const before = bytes.subarray(job.parts[parts.length].start, error.position);
-    const newlines = before.reduce((count, byte) => count + +(byte === NEWLINE), 0);
+    const newlines = before.reduce((count, byte) => count + +(byte === BYTE.NEWLINE), 0);
     return { transfer, parts, refusal: { message: error.message, flag: error.flag, offset: before.length, newlines } };
   }
   const contents = {
@@ -86,7 +86,7 @@ function countEntities(): Pick<ChunkContents, "entities" | "stubs" | "rows" | "h
   const rows: Counts = {}, highestIds = Array.from(ID_LETTERS, () => 0);
   for (const { code } of entities) highestIds[letterOf(code)] = Math.max(highestIds[letterOf(code)], numberOf(code));
   for (const [set, members] of Map.groupBy(entities, (entity) => entity.set)) {
-    const headers = members.map(({ recordsEnd }) => records.items[recordsEnd - RECORD_SIZE + RECORD_START]);
+    const headers = members.map(({ recordsEnd }) => records[recordsEnd - RECORD.SIZE + RECORD.START]);
     addCount(rows, datasetName(set, ENTITIES), members.length);
     MAP_TABLES.forEach((table, index) => {
       const count = headers.reduce((sum, header) => sum + tape.view.getInt32(rowCountAt(header, index), true), 0);

@@ -30,42 +30,44 @@ const MAX_PATTERN_LENGTH = 200;
 export class Quarantine {
   /** By the pattern of their paths. */
   readonly counts: Counts = {};
-  readonly #rows = new RowGroupBuilder(QUARANTINE);
-  readonly #view: DataView;
-  #writer: StagedWriter | undefined;
-  #patterns = 0;
-  #pendingBytes = 0;
+  private readonly rows = new RowGroupBuilder(QUARANTINE);
+  private readonly view: DataView;
+  private writer: StagedWriter | undefined;
+  private patterns = 0;
+  private pendingBytes = 0;
 
   constructor(readonly folder: WorkFolder, readonly chunk: number, readonly bytes: Uint8Array) {
-    this.#view = new DataView(bytes.buffer);
+    this.view = new DataView(bytes.buffer);
   }
 
   /** `offset` is where the oddity starts in the decoded input. */
   add(id: string | undefined, { path, pattern, reason, start, end }: Oddity, input: string, offset: number): void {
-    const rows = this.#rows;
+    const rows = this.rows;
+    const addText = (name: string, text: string): void => rows.column(name).add(rows.column(name).storeText(text));
     rows.startRow();
-    if (id !== undefined) rows.column("id").addText(id);
-    rows.column("path").addText(path);
-    rows.column("reason").addText(reason);
-    rows.column("input").addText(input);
-    rows.column("offset").addNumber(offset);
+    if (id !== undefined) addText("id", id);
+    addText("path", path);
+    addText("reason", reason);
+    addText("input", input);
+    rows.column("offset").add(rows.column("offset").storeNumber(offset));
     const isText = isUtf8(this.bytes.subarray(start, end));
-    rows.column(isText ? "raw" : "raw_bytes").addBytes(this.#view, start, end - start);
-    if (!isText) rows.column("raw").addText(textOf(this.bytes, start, end));
+    const raw = rows.column(isText ? "raw" : "raw_bytes");
+    raw.add(raw.store(this.view, start, end - start));
+    if (!isText) addText("raw", textOf(this.bytes, start, end));
 
     const name = pattern.slice(0, MAX_PATTERN_LENGTH);
-    addCount(this.counts, name in this.counts || this.#patterns++ < MAX_PATTERNS ? name : "(other paths)", 1);
-    if ((this.#pendingBytes += end - start + path.length + 64) >= ROW_GROUP_BYTES) this.#flush();
+    addCount(this.counts, name in this.counts || this.patterns++ < MAX_PATTERNS ? name : "(other paths)", 1);
+    if ((this.pendingBytes += end - start + path.length + 64) >= ROW_GROUP_BYTES) this.flush();
   }
 
   finish(): StagedFile | undefined {
-    if (this.#rows.rows > 0) this.#flush();
-    return this.#writer?.finish();
+    if (this.rows.rows > 0) this.flush();
+    return this.writer?.finish();
   }
 
-  #flush(): void {
-    this.#writer ??= new StagedWriter(this.folder, `quarantine.${this.chunk}`, layoutOf(QUARANTINE));
-    this.#writer.file.append(this.#rows.finish());
-    this.#pendingBytes = 0;
+  private flush(): void {
+    this.writer ??= new StagedWriter(this.folder, `quarantine.${this.chunk}`, layoutOf(QUARANTINE));
+    this.writer.file.append(this.rows.finish());
+    this.pendingBytes = 0;
   }
 }

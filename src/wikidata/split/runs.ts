@@ -1,5 +1,5 @@
 import type { EntityReader, ScannedEntity } from "../scan/entity_reader.ts";
-import { RECORD_END, RECORD_KEY, RECORD_SIZE, RECORD_START, RECORD_TABLE } from "../scan/scanner.ts";
+import { RECORD } from "../scan/scanner.ts";
 import { SCANNED_TABLES } from "../schema.ts";
 import { SETS } from "../sets.ts";
 import { type Block, RunWriter } from "../sort/block.ts";
@@ -7,6 +7,8 @@ import { blockBytesFor } from "../sort/ranges.ts";
 import { SECTIONS } from "../sort/section.ts";
 import { sourceOf } from "../sort/source.ts";
 import type { WorkFolder } from "../work_folder.ts";
+
+const { END, KEY, SIZE, START, TABLE } = RECORD;
 
 /** For each set and table, the position of its section. */
 const SECTION_INDEXES = SETS.map((set) =>
@@ -24,56 +26,67 @@ export function writeRuns(
   rangeSize: number,
   folder: WorkFolder,
 ): Record<string, Block[]> {
-  const { tape, records: { items: records }, keys: { names } } = reader.scanner;
+  const { tape, records, recordsEnd, keys: { names } } = reader.scanner;
   const entities = reader.entities.toSorted((one, other) => one.sortKey - other.sortKey);
-  const ids = Float64Array.from(entities, (entity) => entity.sortKey);
-  const sources = Float64Array.from(entities, ({ set }, rank) => sourceOf(chunk, rank, set));
-  const { order, ends } = sortIntoBuckets(entities, records, names.length);
+  const buckets = new Buckets(entities, chunk, records, recordsEnd, names.length);
   const keys = names.flatMap((name, key) => name === undefined ? [] : [{ name, key }])
     .sort((one, other) => one.name < other.name ? -1 : 1);
 
-  function addBucket(name: string, bucket: number): number {
-    const start = bucket > 0 ? ends[bucket - 1] : 0;
-    for (let i = start; i < ends[bucket]; i++) {
-      const rank = order[2 * i], record = order[2 * i + 1];
-      run.add(name, ids[rank], sources[rank], tape.view, records[record + RECORD_START], records[record + RECORD_END]);
-    }
-    return ends[bucket] - start;
-  }
-
   const runs: Record<string, Block[]> = {};
-  SECTIONS.forEach((section, index) => {
+  for (const [index, section] of SECTIONS.entries()) {
     run.blockBytes = blockBytesFor(rangeSize * section.rangeShare);
-    const added = keys.reduce((count, { name, key }) => count + addBucket(name, index * names.length + key), 0);
-    if (added > 0) runs[section.name] = run.save(folder.chunkRun(section, chunk));
-  });
+    for (const { name, key } of keys) buckets.write(index * names.length + key, name, tape.view);
+    if (!run.isEmpty) runs[section.name] = run.save(folder.chunkRun(section, chunk));
+  }
   return runs;
 }
 
-/** A counting sort into a bucket for each section and key. `order` has pairs of an entity's rank and a record. */
-function sortIntoBuckets(
-  entities: ScannedEntity[],
-  records: Int32Array,
-  keyCount: number,
-): { order: Int32Array; ends: Int32Array } {
-  const bucketOf = (sections: number[], record: number): number =>
-    sections[records[record + RECORD_TABLE]] * keyCount + records[record + RECORD_KEY];
+/** A counting sort of records, whose entities are in order, into a bucket for each section and key. */
+class Buckets {
+  private readonly ids: Float64Array;
+  private readonly sources: Float64Array;
+  /** For each record in its sorted place: its entity's rank, and where it starts and ends on the tape. */
+  private readonly sorted: Int32Array;
+  /** Once all are placed, bucket `b` runs from `bounds[b]` to `bounds[b + 1]`. */
+  private readonly bounds: Int32Array;
 
-  const next = new Int32Array(SECTIONS.length * keyCount + 1);
-  for (const { set, firstRecord, recordsEnd } of entities) {
-    const sections = SECTION_INDEXES[set];
-    for (let record = firstRecord; record < recordsEnd; record += RECORD_SIZE) next[bucketOf(sections, record) + 1]++;
+  constructor(entities: ScannedEntity[], chunk: number, records: Int32Array, recordsEnd: number, keyCount: number) {
+    this.ids = new Float64Array(entities.map((entity) => entity.sortKey));
+    this.sources = new Float64Array(entities.map(({ set }, rank) => sourceOf(chunk, rank, set)));
+    this.sorted = new Int32Array(3 * recordsEnd / SIZE);
+    this.bounds = new Int32Array(SECTIONS.length * keyCount + 2);
+    for (const entity of entities) this.count(entity, records, keyCount);
+    accumulate(this.bounds);
+    entities.forEach((entity, rank) => this.place(entity, rank, records, keyCount));
   }
-  for (let bucket = 1; bucket < next.length; bucket++) next[bucket] += next[bucket - 1];
 
-  const order = new Int32Array(2 * next.at(-1)!);
-  entities.forEach(({ set, firstRecord, recordsEnd }, rank) => {
-    const sections = SECTION_INDEXES[set];
-    for (let record = firstRecord; record < recordsEnd; record += RECORD_SIZE) {
-      const place = next[bucketOf(sections, record)]++;
-      order[2 * place] = rank;
-      order[2 * place + 1] = record;
+  write(bucket: number, key: string, tape: DataView): void {
+    const { ids, sources, sorted, bounds } = this;
+    for (let i = 3 * bounds[bucket], end = 3 * bounds[bucket + 1]; i < end; i += 3) {
+      run.add(key, ids[sorted[i]], sources[sorted[i]], tape, sorted[i + 1], sorted[i + 2]);
     }
-  });
-  return { order, ends: next };
+  }
+
+  private count({ set, firstRecord, recordsEnd }: ScannedEntity, records: Int32Array, keyCount: number): void {
+    for (let record = firstRecord; record < recordsEnd; record += SIZE) {
+      this.bounds[bucketOf(records, record, set, keyCount) + 2]++;
+    }
+  }
+
+  private place(entity: ScannedEntity, rank: number, records: Int32Array, keyCount: number): void {
+    for (let record = entity.firstRecord; record < entity.recordsEnd; record += SIZE) {
+      const place = 3 * this.bounds[bucketOf(records, record, entity.set, keyCount) + 1]++;
+      this.sorted[place] = rank;
+      this.sorted[place + 1] = records[record + START];
+      this.sorted[place + 2] = records[record + END];
+    }
+  }
+}
+
+function bucketOf(records: Int32Array, record: number, set: number, keyCount: number): number {
+  return SECTION_INDEXES[set][records[record + TABLE]] * keyCount + records[record + KEY];
+}
+
+function accumulate(counts: Int32Array): void {
+  for (let i = 1; i < counts.length; i++) counts[i] += counts[i - 1];
 }

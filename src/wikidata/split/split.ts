@@ -20,9 +20,9 @@ export class OtherPipeError extends UserError {}
 /** Reads the inputs as batches. Disposing of it stops the reading. */
 export class BatchSource implements Disposable {
   readonly spare: ArrayBuffer[] = [];
-  readonly #stop = new AbortController();
-  readonly #batches: AsyncIterator<Batch>;
-  #checksum = 0;
+  private readonly stop = new AbortController();
+  private readonly batches: AsyncIterator<Batch>;
+  private checksum = 0;
 
   constructor(
     paths: string[],
@@ -33,11 +33,11 @@ export class BatchSource implements Disposable {
   ) {
     let total = 0;
     const bytesBefore = job.inputs.map(({ bytes = 0 }) => (total += bytes) - bytes);
-    this.#batches = readBatches(paths, from, {
+    this.batches = readBatches(paths, from, {
       ...job.options,
       bzip2: { workers: pool.size, run: (bzip2Job) => pool.run("decodeBzip2Job", bzip2Job) },
       spare: this.spare,
-      signal: this.#stop.signal,
+      signal: this.stop.signal,
       onProgress: (input, sourceOffset) => onRead(bytesBefore[input] + sourceOffset),
     })[Symbol.asyncIterator]();
   }
@@ -45,28 +45,28 @@ export class BatchSource implements Disposable {
   /** Passes over the batches that an earlier run made chunks of, and tells whether they are the same as then. */
   async replay(chunks: number, checksum: number): Promise<boolean> {
     for (let chunk = 0; chunk < chunks; chunk++) {
-      const batch = await this.#next();
+      const batch = await this.next();
       if (!batch) return false;
       this.spare.push(batch.bytes.buffer);
     }
-    return this.#checksum === checksum;
+    return this.checksum === checksum;
   }
 
   async *[Symbol.asyncIterator](): AsyncGenerator<Batch & { checksum: number }> {
-    for (let batch; (batch = await this.#next());) yield batch;
+    for (let batch; (batch = await this.next());) yield batch;
   }
 
   [Symbol.dispose](): void {
-    this.#stop.abort();
+    this.stop.abort();
   }
 
-  async #next(): Promise<Batch & { checksum: number } | undefined> {
-    const { done, value: batch } = await this.#batches.next();
+  private async next(): Promise<Batch & { checksum: number } | undefined> {
+    const { done, value: batch } = await this.batches.next();
     if (done) return undefined;
     if (hasPipe(this.job)) {
-      this.#checksum = crc32(batch.next ? "more" : "end", crc32(batch.bytes.subarray(0, batch.length), this.#checksum));
+      this.checksum = crc32(batch.next ? "more" : "end", crc32(batch.bytes.subarray(0, batch.length), this.checksum));
     }
-    return { ...batch, checksum: this.#checksum };
+    return { ...batch, checksum: this.checksum };
   }
 }
 
