@@ -22,7 +22,7 @@ export class ByteBuffer {
   append(bytes: Uint8Array): void {
     this.reserve(bytes.length);
     this.bytes.set(bytes, this.length);
-    this.length += bytes.length;
+    this.length = this.length + bytes.length | 0;
   }
 
   /** For short pieces, on which it beats `set` and `subarray`. `source` must have `SLACK` after `end`. */
@@ -33,7 +33,7 @@ export class ByteBuffer {
       view.setInt32(to, source.getInt32(from, true), true);
       view.setInt32(to + 4 | 0, source.getInt32(from + 4 | 0, true), true);
     }
-    this.length += end - start;
+    this.length = this.length + end - start | 0;
   }
 
   /** The bytes so far, not copied. */

@@ -1,91 +1,55 @@
-import { ByteBuffer, lowBytes, sameBytes } from "./byte_buffer.ts";
-import { grown } from "./grown.ts";
+import { lowBytes, sameBytes } from "./byte_buffer.ts";
+import { Entries } from "./entries.ts";
 
-const FIRST_SLOTS = 64;
+const FIRST_SLOTS = 128;
+const CODE_BITS = 0xffff;
 
-/** A buffer of byte strings end to end, numbered in order of first appearance. */
-export class Interner extends ByteBuffer {
-  size = 0;
-  /** Entry `code` lies from `offsets[code]` to `offsets[code + 1]`, its length prefix included. */
-  offsets: Int32Array = new Int32Array(FIRST_SLOTS);
-  /** 4 where each entry's length is stored before it, as Parquet does for strings, or else 0. */
-  readonly prefix: number = 0;
-  /** Pairs of a hash and a code plus one, of which only the first `mask + 1` are in use. */
-  private slots: Int32Array = new Int32Array(2 * FIRST_SLOTS);
+/** `intern` must not be called once there are this many entries. */
+export const MAX_INTERNED = CODE_BITS;
+
+/** Keeps each byte string once. */
+export class Interner {
+  readonly entries: Entries;
+  /** The top half of a hash with a code plus one. Only the first `mask + 1` are in use. */
+  private slots: Int32Array = new Int32Array(FIRST_SLOTS);
   private mask = FIRST_SLOTS - 1;
 
   constructor(prefix: 0 | 4) {
-    super();
-    this.prefix = prefix;
+    this.entries = new Entries(prefix);
   }
 
   /** The code of these bytes, which are stored if they are new. `source` needs slack after them. */
   intern(source: DataView, start: number, length: number): number {
-    const hash = hashOf(source, start, length), slots = this.slots, mask = this.mask;
+    const hash = hashOf(source, start, length), { entries, slots, mask } = this;
     let slot = hash & mask;
-    for (let code; (code = slots[2 * slot + 1] - 1) >= 0; slot = slot + 1 & mask) {
-      if (slots[2 * slot] !== hash) continue;
-      const known = this.start(code);
-      if (this.end(code) - known === length && sameBytes(this.view, known, source, start, length)) return code;
+    for (let content; (content = slots[slot]) !== 0; slot = slot + 1 & mask) {
+      if ((content ^ hash) >>> 16 !== 0) continue;
+      const code = (content & CODE_BITS) - 1, known = entries.start(code);
+      if (entries.end(code) - known === length && sameBytes(entries.buffer.view, known, source, start, length)) {
+        return code;
+      }
     }
-    slots[2 * slot] = hash;
-    slots[2 * slot + 1] = this.size + 1;
-    if (2 * this.size > mask) this.growSlots();
-    return this.add(source, start, length);
-  }
-
-  /** Stores the bytes under a new code without looking for them, or letting them be found. */
-  add(source: DataView, start: number, length: number): number {
-    this.reserve(length + 4);
-    this.view.setInt32(this.length, length, true);
-    this.length += this.prefix;
-    this.appendFrom(source, start, start + length);
-    if (this.size + 1 === this.offsets.length) this.offsets = grown(this.offsets);
-    this.offsets[this.size + 1] = this.length;
-    return this.size++;
-  }
-
-  start(code: number): number {
-    return this.offsets[code] + this.prefix | 0;
-  }
-
-  end(code: number): number {
-    return this.offsets[code + 1];
-  }
-
-  /** How many bytes two entries have in common at their start. */
-  sharedLength(first: number, second: number): number {
-    const view = this.view, i = this.start(first), j = this.start(second);
-    const shorter = Math.min(this.end(first) - i, this.end(second) - j);
-    for (let same = 0;; same = same + 4 | 0) {
-      const difference = view.getInt32(i + same | 0) ^ view.getInt32(j + same | 0);
-      if (difference !== 0 || same >= shorter) return Math.min(shorter, same + (Math.clz32(difference) >> 3));
-    }
-  }
-
-  /** In the order of their bytes. */
-  precedes(first: number, second: number): boolean {
-    const same = this.sharedLength(first, second), i = this.start(first) + same, j = this.start(second) + same;
-    return j < this.end(second) && (i === this.end(first) || this.bytes[i] < this.bytes[j]);
+    const code = entries.add(source, start, length);
+    slots[slot] = hash & ~CODE_BITS | code + 1;
+    if (2 * code > mask) this.growSlots();
+    return code;
   }
 
   clear(): void {
-    if (this.size === 0) return;
-    this.length = this.size = 0;
-    this.slots.fill(0, 0, 2 * FIRST_SLOTS);
+    this.entries.clear();
+    this.slots.fill(0, 0, FIRST_SLOTS);
     this.mask = FIRST_SLOTS - 1;
   }
 
   private growSlots(): void {
-    const old = this.slots.slice(0, 2 * (this.mask + 1));
-    const length = 4 * old.length, mask = this.mask = (length >> 1) - 1;
-    const slots = this.slots = length > this.slots.length ? new Int32Array(length) : this.slots.fill(0, 0, length);
-    for (let i = 0; i < old.length; i += 2) {
-      if (old[i + 1] === 0) continue;
-      let slot = old[i] & mask;
-      while (slots[2 * slot + 1] !== 0) slot = slot + 1 & mask;
-      slots[2 * slot] = old[i];
-      slots[2 * slot + 1] = old[i + 1];
+    const { entries } = this, length = 4 * (this.mask + 1);
+    this.slots = length > this.slots.length ? new Int32Array(length) : this.slots.fill(0, 0, length);
+    this.mask = length - 1;
+    for (let code = 0; code < entries.size; code++) {
+      const hash = hashOf(entries.buffer.view, entries.start(code), entries.end(code) - entries.start(code));
+      let slot = hash & this.mask;
+      while (this.slots[slot] !== 0) slot = slot + 1 & this.mask;
+      this.slots[slot] = hash & ~CODE_BITS | code + 1;
     }
   }
 }

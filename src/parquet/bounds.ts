@@ -1,6 +1,6 @@
 import { textOf } from "../bytes/byte_buffer.ts";
-import type { Interner } from "../bytes/interner.ts";
-import type { Column } from "./column.ts";
+import type { Entries } from "../bytes/entries.ts";
+import type { LeafType } from "./schema.ts";
 
 /** The footer and the page index shorten longer strings to this. */
 export const BOUND_BYTES = 64;
@@ -9,14 +9,19 @@ export const BOUND_BYTES = 64;
 export type Bounds = [min: number, max: number];
 
 /** The bounds of the entries named by `codes`, which is not empty. */
-export function boundsOf(column: Column, codes: Int32Array): Bounds {
-  return column.entries.prefix === 0 ? numberBounds(column, codes) : stringBounds(column.entries, codes);
+export function boundsOf(type: LeafType, entries: Entries, codes: Int32Array): Bounds {
+  return entries.prefix === 0 ? numberBounds(type, entries, codes) : stringBounds(entries, codes);
 }
 
-function numberBounds(column: Column, codes: Int32Array): Bounds {
+function numberAt(type: LeafType, { buffer: { view } }: Entries, code: number): number {
+  if (type === "double") return view.getFloat64(8 * code, true);
+  return view.getInt32(8 * code + 4, true) * 2 ** 32 + view.getUint32(8 * code, true);
+}
+
+function numberBounds(type: LeafType, entries: Entries, codes: Int32Array): Bounds {
   const bounds: Bounds = [codes[0], codes[0]];
   for (let i = 0, least = Infinity, greatest = -Infinity; i < codes.length; i++) {
-    const value = column.numberAt(codes[i]);
+    const value = numberAt(type, entries, codes[i]);
     if (value < least) bounds[0] = codes[i];
     if (value > greatest) bounds[1] = codes[i];
     least = Math.min(least, value);
@@ -28,7 +33,7 @@ function numberBounds(column: Column, codes: Int32Array): Bounds {
 /** The code last compared, by its low bits. In a dictionary most values have been compared before. */
 const compared = new Int32Array(1 << 12);
 
-function stringBounds(entries: Interner, codes: Int32Array): Bounds {
+function stringBounds(entries: Entries, codes: Int32Array): Bounds {
   const bounds: Bounds = [codes[0], codes[0]];
   compared.fill(-1, 0, entries.size);
   for (let i = 0; i < codes.length; i++) {
@@ -42,11 +47,15 @@ function stringBounds(entries: Interner, codes: Int32Array): Bounds {
 }
 
 /** A bound as metadata takes it. Of a long string it has enough for the shortening to round correctly. */
-export function boundValue(column: Column, code: number, side: "min" | "max"): string | number | Uint8Array {
-  const { entries, place: { field: { type } } } = column;
+export function boundValue(
+  type: LeafType,
+  entries: Entries,
+  code: number,
+  side: "min" | "max",
+): string | number | Uint8Array {
   // Parquet wants a zero bound to take in both zeros.
-  if (type === "double") return column.numberAt(code) || (side === "min" ? -0 : 0);
-  if (type === "integer") return column.numberAt(code);
+  if (type === "double") return numberAt(type, entries, code) || (side === "min" ? -0 : 0);
+  if (type === "integer") return numberAt(type, entries, code);
   const start = entries.start(code), end = Math.min(entries.end(code), start + 2 * BOUND_BYTES);
-  return type === "text" ? textOf(entries.bytes, start, end) : entries.bytes.slice(start, end);
+  return type === "text" ? textOf(entries.buffer.bytes, start, end) : entries.buffer.bytes.slice(start, end);
 }

@@ -1,15 +1,10 @@
 import { bufferOf } from "../bytes/byte_buffer.ts";
+import { Entries } from "../bytes/entries.ts";
 import { grown } from "../bytes/grown.ts";
-import { Interner } from "../bytes/interner.ts";
 import type { Place, ValueEncoding } from "./schema.ts";
 
-/** A reader that wants one page must fetch the whole dictionary, so it is kept small. */
-const MAX_DICTIONARY_BYTES = 2 << 20;
-const MAX_DICTIONARY_ENTRIES = 1 << 16;
-/** Values are no longer looked up once this many were distinct and hardly any repeated. */
-const TRIAL_ENTRIES = 10_000;
-
 const number = new DataView(new ArrayBuffer(16));
+let codes = new Int32Array(0);
 
 /**
  * Collects one field of the rows being built. It records only what is there, and in which element of the nearest list
@@ -18,48 +13,40 @@ const number = new DataView(new ArrayBuffer(16));
 export class Column {
   /** How many values, or for a list how many elements. */
   count = 0;
-  /** For each, the element of `scope` that it belongs to. */
-  owners: Int32Array = new Int32Array(32);
-  /** For each value, its entry. */
-  codes: Int32Array = new Int32Array(32);
-  /** In Parquet's PLAIN form. */
-  readonly entries: Interner;
+  /** The values, in Parquet's PLAIN form. One that is known to repeat need only be stored once. */
+  readonly entries: Entries;
   readonly encoding: ValueEncoding;
-  private readonly scope: Column;
+  /**
+   * For each value, the element of `scope` that owns it, then its entry. A row is dealt to dozens of columns at once,
+   * and the cache copes better with one array for each than with two.
+   */
+  private pairs: Int32Array = new Int32Array(64);
+  private readonly scope: Column = this;
   private readonly isDouble: boolean;
-  private isInterning: boolean;
 
   /** `scope` is the nearest list above, or the root, whose elements are the rows. */
   constructor(readonly place: Place, scope?: Column) {
     const { field } = place;
     this.scope = scope ?? this;
-    this.entries = new Interner(field.type === "text" || field.type === "binary" ? 4 : 0);
+    this.entries = new Entries(field.type === "text" || field.type === "binary" ? 4 : 0);
     this.encoding = "encoding" in field && field.encoding || "auto";
     this.isDouble = field.type === "double";
-    this.isInterning = this.encoding === "auto";
   }
 
-  /** `code` comes from storing a value in this column, since it was last cleared. On a list, this starts an element. */
+  /** Adds the entry with this code as a value. On a list, starts an element. */
   add(code: number): void {
-    const count = this.count;
-    if (count === this.owners.length) this.grow();
-    this.owners[count] = this.scope.count - 1;
-    this.codes[count] = code;
-    this.count = count + 1;
+    const at = this.count << 1;
+    if (at === this.pairs.length) this.pairs = grown(this.pairs);
+    const pairs = this.pairs;
+    pairs[at] = this.scope.count - 1 | 0;
+    pairs[at + 1 | 0] = code;
+    this.count = this.count + 1 | 0;
   }
 
-  /** Stores bytes without adding them as a value, and returns their code. `source` needs slack after them. */
-  store(source: DataView, start: number, length: number): number {
-    const entries = this.entries;
-    if (this.isInterning === false) return entries.add(source, start, length);
-    const size = entries.size, code = entries.intern(source, start, length);
-    if (code === size) this.isInterning = this.isWorthInterning();
-    return code;
-  }
-
+  /** Returns the code of a new entry. */
   storeText(text: string): number {
     const { view, length } = bufferOf(text);
-    return this.store(view, 0, length);
+    return this.entries.add(view, 0, length);
   }
 
   /** An integer must be a safe one. */
@@ -70,34 +57,27 @@ export class Column {
       number.setInt32(0, value | 0, true);
       number.setInt32(4, Math.floor(value / 2 ** 32), true);
     }
-    return this.store(number, 0, 8);
+    return this.entries.add(number, 0, 8);
   }
 
-  numberAt(code: number): number {
-    const view = this.entries.view, start = 8 * code;
-    if (this.isDouble === true) return view.getFloat64(start, true);
-    return view.getInt32(start + 4, true) * 2 ** 32 + view.getUint32(start, true);
+  ownerOf(index: number): number {
+    return this.pairs[index << 1];
   }
 
-  /** A dictionary pays when the entries repeat. */
-  get wantsDictionary(): boolean {
-    return this.isInterning && 1.25 * this.entries.size < this.count;
+  /** The codes of the values from `start` to `end`, in an array that the next call overwrites. */
+  codes(start: number, end: number): Int32Array {
+    if (codes.length < end - start) codes = new Int32Array(2 * (end - start));
+    const pairs = this.pairs, part = codes.subarray(0, end - start);
+    for (let i = 0; i < part.length; i++) part[i] = pairs[2 * (start + i) + 1 | 0];
+    return part;
+  }
+
+  recode(newCodes: Int32Array): void {
+    for (let i = 1, pairs = this.pairs, end = 2 * this.count; i < end; i += 2) pairs[i] = newCodes[pairs[i]];
   }
 
   clear(): void {
     this.entries.clear();
     this.count = 0;
-    this.isInterning = this.encoding === "auto";
-  }
-
-  private isWorthInterning(): boolean {
-    const { size, length } = this.entries, hardlyRepeats = 10 * this.count < 11 * size;
-    return !(size >= MAX_DICTIONARY_ENTRIES || length > MAX_DICTIONARY_BYTES ||
-      size === TRIAL_ENTRIES && hardlyRepeats);
-  }
-
-  private grow(): void {
-    this.owners = grown(this.owners);
-    this.codes = grown(this.codes);
   }
 }

@@ -1,4 +1,4 @@
-import type { ByteBuffer } from "../bytes/byte_buffer.ts";
+import { type ByteBuffer, lowBytes } from "../bytes/byte_buffer.ts";
 
 /** So that the header of a bit-packed run always takes one byte. */
 const MAX_PACKED_GROUPS = 63;
@@ -9,12 +9,14 @@ const MAX_PACKED_GROUPS = 63;
  */
 export function appendHybrid(out: ByteBuffer, values: DataView, start: number, end: number, width: number): void {
   out.reserve(2 * (end - start) + 32);
+  end |= 0;
+  width |= 0;
   const view = out.view, wholeEnd = end - 8 | 0;
   let to = out.length | 0, header = 0, groups = 0;
   for (let from = start | 0; from < end;) {
-    const low = values.getInt32(from, true), high = values.getInt32(from + 4 | 0, true);
+    let low = values.getInt32(from, true), high = values.getInt32(from + 4 | 0, true);
     let runEnd = from;
-    if (low === Math.imul(low & 255, 0x01010101)) {
+    if ((low ^ high | low ^ Math.imul(low & 255, 0x01010101)) === 0) {
       while (runEnd <= wholeEnd && values.getInt32(runEnd, true) === low && values.getInt32(runEnd + 4, true) === low) {
         runEnd = runEnd + 8 | 0;
       }
@@ -30,9 +32,12 @@ export function appendHybrid(out: ByteBuffer, values: DataView, start: number, e
     if (groups === 0) header = to++;
     view.setUint8(header, ++groups << 1 | 1);
     if (groups === MAX_PACKED_GROUPS) groups = 0;
-    // The last group is filled up with zeros.
-    const left = end - from;
-    const first = pack(low & firstBytes(left), width), second = pack(high & firstBytes(left - 4), width);
+    if (from > wholeEnd) {
+      // The last group is filled up with zeros.
+      low &= firstBytes(end - from);
+      high &= firstBytes(end - from - 4);
+    }
+    const first = pack(low, width), second = pack(high, width);
     view.setInt32(to, first | second << 2 * width << 2 * width, true);
     view.setInt32(to + 4, second >>> 32 - 4 * width, true);
     to = to + width | 0;
@@ -51,7 +56,7 @@ export function appendWide(out: ByteBuffer, values: Int32Array): void {
 }
 
 function firstBytes(count: number): number {
-  return (1 << 4 * Math.min(4, Math.max(0, count)) << 4 * Math.min(4, Math.max(0, count))) - 1 | 0;
+  return count >= 4 ? -1 : lowBytes(Math.max(0, count));
 }
 
 /** Four values, one in each byte, closed up. */

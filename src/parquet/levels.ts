@@ -45,15 +45,15 @@ export function define(slots: Slots, parent: Definition, columns: Column[]): Def
   const max = parent.max + 1, filled = columns.filter(({ count }) => count > 0);
   if (filled.length === 0) return { levels: parent.levels, max };
   const levels = parent.levels.slice(0, slots.count + SLACK);
-  for (const { owners, count } of filled) {
-    if (count === slots.count) levels.fill(max);
-    else raise(levels, max, slots.ofElement, owners, count);
+  for (const column of filled) {
+    if (column.count === slots.count) levels.fill(max);
+    else raise(levels, max, slots.ofElement, column);
   }
   return { levels, max };
 }
 
-function raise(levels: Uint8Array, level: number, ofElement: Int32Array, owners: Int32Array, count: number): void {
-  for (let i = 0; i < count; i++) levels[ofElement[owners[i]]] = level;
+function raise(levels: Uint8Array, level: number, ofElement: Int32Array, column: Column): void {
+  for (let i = 0; i < column.count; i++) levels[ofElement[column.ownerOf(i)]] = level;
 }
 
 /** The slots inside a list, defined down to its elements. */
@@ -73,13 +73,13 @@ export function listSlots(outer: Slots, parent: Definition, list: Column): [Slot
 }
 
 function fillSlots(outer: Slots, outerLevels: Uint8Array, list: Column, slots: Slots, definition: Definition): number {
-  const { owners, count: elements } = list, { ofElement, ofRow, repetition, maxRepetition } = slots;
+  const elements = list.count, { ofElement, ofRow, repetition, maxRepetition } = slots;
   const { levels, max } = definition, { ofElement: ofOwner, repetition: outerRepetition, count: outerCount } = outer;
   let count = 0;
   for (let slot = 0, element = 0, row = 0; slot < outerCount; slot++) {
     const first = count;
     levels[first] = outerLevels[slot];
-    while (element < elements && ofOwner[owners[element]] === slot) {
+    while (element < elements && ofOwner[list.ownerOf(element)] === slot) {
       repetition[count] = maxRepetition;
       levels[count] = max;
       ofElement[element++] = count++;

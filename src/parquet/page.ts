@@ -15,6 +15,7 @@ export interface PageExtent {
   savedBytes: number;
 }
 
+/** Level 3 takes half as long again, and gains little on columns. */
 const ZSTD_PARAMETERS = { [constants.ZSTD_c_compressionLevel]: 1, [constants.ZSTD_c_checksumFlag]: 1 };
 
 function writePage(out: ByteWriter, body: Uint8Array, header: Pick<PageHeader, "type"> & Partial<PageHeader>) {

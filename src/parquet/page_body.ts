@@ -1,7 +1,7 @@
 import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
 import { deltaBinaryPack } from "hyparquet-writer/src/delta.js";
 import { ByteBuffer } from "../bytes/byte_buffer.ts";
-import type { Interner } from "../bytes/interner.ts";
+import type { Entries } from "../bytes/entries.ts";
 import { appendHybrid, appendWide } from "./hybrid.ts";
 
 const packed = new ByteWriter();
@@ -21,7 +21,7 @@ export function appendLevels(body: ByteBuffer, levels: Uint8Array, start: number
 }
 
 /** Codes keep to whole bytes, or to equal parts of one, which zstd compresses best. */
-function appendCodes(body: ByteBuffer, entries: Interner, codes: Int32Array): void {
+function appendCodes(body: ByteBuffer, entries: Entries, codes: Int32Array): void {
   const width = [1, 2, 4, 8, 16].find((bits) => entries.size <= 1 << bits)!;
   body.reserve(1);
   body.bytes[body.length++] = width;
@@ -32,12 +32,12 @@ function appendCodes(body: ByteBuffer, entries: Interner, codes: Int32Array): vo
   appendHybrid(body, narrowCodes.view, 0, codes.length, width);
 }
 
-function appendPlain(body: ByteBuffer, { offsets, view }: Interner, codes: Int32Array): void {
+function appendPlain(body: ByteBuffer, { offsets, buffer: { view } }: Entries, codes: Int32Array): void {
   for (let i = 0; i < codes.length; i++) body.appendFrom(view, offsets[codes[i]], offsets[codes[i] + 1]);
 }
 
 /** Each string as the length that it shares with the one before, and the rest. */
-function appendDelta(body: ByteBuffer, entries: Interner, codes: Int32Array): void {
+function appendDelta(body: ByteBuffer, entries: Entries, codes: Int32Array): void {
   const shared = new Int32Array(codes.length), rest = new Int32Array(codes.length);
   measureShared(entries, codes, shared, rest);
   packed.index = 0;
@@ -47,16 +47,16 @@ function appendDelta(body: ByteBuffer, entries: Interner, codes: Int32Array): vo
   appendEnds(body, entries, codes, rest);
 }
 
-function measureShared(entries: Interner, codes: Int32Array, shared: Int32Array, rest: Int32Array): void {
+function measureShared(entries: Entries, codes: Int32Array, shared: Int32Array, rest: Int32Array): void {
   for (let i = 0; i < codes.length; i++) {
     shared[i] = i === 0 ? 0 : entries.sharedLength(codes[i - 1], codes[i]);
     rest[i] = entries.end(codes[i]) - entries.start(codes[i]) - shared[i];
   }
 }
 
-function appendEnds(body: ByteBuffer, entries: Interner, codes: Int32Array, lengths: Int32Array): void {
+function appendEnds(body: ByteBuffer, entries: Entries, codes: Int32Array, lengths: Int32Array): void {
   for (let i = 0; i < codes.length; i++) {
-    body.appendFrom(entries.view, entries.end(codes[i]) - lengths[i], entries.end(codes[i]));
+    body.appendFrom(entries.buffer.view, entries.end(codes[i]) - lengths[i], entries.end(codes[i]));
   }
 }
 

@@ -1,6 +1,6 @@
 import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
 import { Column } from "./column.ts";
-import { type ColumnChunk, encodeColumn } from "./column_chunk.ts";
+import { type ColumnChunk, encodeColumn, type Inspector } from "./column_chunk.ts";
 import { define, type Definition, listSlots, rowSlots, type Slots } from "./levels.ts";
 import { type Place, placesOf, type Schema } from "./schema.ts";
 
@@ -18,6 +18,7 @@ export class RowGroupBuilder {
   /** By the index of their places. */
   readonly columns: Column[] = [];
   private readonly root: Column;
+  private inspect: Inspector | undefined;
 
   constructor(readonly schema: Schema) {
     const addColumns = (parent: Column, scope: Column): void => {
@@ -43,7 +44,8 @@ export class RowGroupBuilder {
   }
 
   /** Encodes the rows so far, of which there is at least one, and starts afresh. */
-  finish(): RowGroup {
+  finish(inspect?: Inspector): RowGroup {
+    this.inspect = inspect;
     const rows = this.rows;
     out.index = out.offset = 0;
     const columns = this.encodeInside(this.root.place, ...rowSlots(rows));
@@ -55,7 +57,9 @@ export class RowGroupBuilder {
   private encodeInside(place: Place, slots: Slots, definition: Definition): ColumnChunk[] {
     if (place.field.type !== "struct") {
       const isSorted = place.path.length === 1 && place.field.name === this.schema.sortedBy;
-      return [encodeColumn(out, { column: this.columns[place.index], slots, definition, isSorted })];
+      return [
+        encodeColumn(out, { column: this.columns[place.index], slots, definition, isSorted, inspect: this.inspect }),
+      ];
     }
     return place.children.flatMap((child) =>
       child.field.type === "list"

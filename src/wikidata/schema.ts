@@ -94,7 +94,7 @@ const DATATYPES = ["wikibase-item", "external-id", "string", "time", "url", "mon
 const SNAK = [
   text("snaktype", { words: ["value", "somevalue", "novalue"] }),
   text("property", { mentions: "property-labels" }),
-  text("hash"),
+  text("hash", { encoding: "plain" }),
   struct("datavalue", DATA_VALUE, { from: ["datavalue", "value"] }),
   text("datavalue_type", { from: ["datavalue", "type"], words: VALUE_TYPES }),
   text("datatype", { words: DATATYPES }),

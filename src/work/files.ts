@@ -1,3 +1,7 @@
+import { existsSync } from "node:fs";
+
+export { existsSync as exists };
+
 /** Writes all of `bytes`. A failure names `path`, which the system's own message for a write leaves out. */
 export function writeAll(file: Deno.FsFile, path: string, bytes: Uint8Array): void {
   try {
@@ -34,10 +38,6 @@ export function ifFound<T>(operation: () => T): T | undefined {
   } catch (error) {
     if (!(error instanceof Deno.errors.NotFound)) throw error;
   }
-}
-
-export function exists(path: string): boolean {
-  return ifFound(() => Deno.lstatSync(path)) !== undefined;
 }
 
 /** Removes a file or folder, if an earlier run has not done so already. */

@@ -68,7 +68,7 @@ function move(staged: string, target: string, bytes: number): void {
     throw new UserError(`The work file ${staged} is missing or damaged. Delete the output folder and start again.`);
   }
   if (!waiting) return;
-  if (exists(target)) throw new UserError(`${target} is in the way. Move it, then run the same command again.`);
   Deno.mkdirSync(dirname(target), { recursive: true });
+  if (exists(target)) throw new UserError(`${target} is in the way. Move it, then run the same command again.`);
   Deno.renameSync(staged, target);
 }

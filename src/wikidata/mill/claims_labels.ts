@@ -21,7 +21,7 @@ export class ClaimsLabels {
   private readonly id = new ByteBuffer();
   private readonly firstBits: number[];
   /** A unit's ref is a URI, which sorts after every id, so its row has to wait. */
-  private units: [id: number, start: number, end: number][] = [];
+  private units: { id: number; start: number; end: number }[] = [];
   private fieldCodes: number[] = [];
   private languageCode = 0;
 
@@ -33,13 +33,13 @@ export class ClaimsLabels {
   offer(language: string, id: number, bit: number, start: number, end: number): void {
     for (let field = 0; field < MENTION_FIELDS.length; field++) {
       if (!hasBit(this.mentioned, this.firstBits[field] + bit)) continue;
-      if (field === UNITS) this.units.push([id, start, end]);
+      if (field === UNITS) this.units.push({ id, start, end });
       else this.addRow(field, language, id, start, end);
     }
   }
 
   addUnits(language: string): void {
-    for (const [id, start, end] of this.units) this.addRow(UNITS, language, id, start, end);
+    for (const { id, start, end } of this.units) this.addRow(UNITS, language, id, start, end);
     this.units = [];
   }
 
@@ -59,12 +59,12 @@ export class ClaimsLabels {
     ref.length = 0;
     ref.appendFrom(PREFIXES[field].view, 0, PREFIXES[field].length);
     ref.appendFrom(this.id.view, 0, this.id.length);
-    this.ref.add(this.ref.store(ref.view, 0, ref.length));
+    this.ref.add(this.ref.entries.add(ref.view, 0, ref.length));
 
     // The record is a row's token, then that of the value if it has one.
     if (end === start + 1) return;
     const label = textStart(this.tape.bytes, start + 1);
-    this.label.add(this.label.store(this.tape.view, label, end - label));
+    this.label.add(this.label.entries.add(this.tape.view, label, end - label));
   }
 }
 

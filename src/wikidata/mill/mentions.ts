@@ -1,7 +1,7 @@
 /** Which entities each set's statements mention, and under which field of `claims_labels`: one bit for each case. */
 import { bufferOf, type ByteBuffer, sameBytes } from "../../bytes/byte_buffer.ts";
-import type { Interner } from "../../bytes/interner.ts";
-import type { RowGroupBuilder } from "../../parquet/row_group.ts";
+import type { Entries } from "../../bytes/entries.ts";
+import type { Inspector } from "../../parquet/column_chunk.ts";
 import { letterOf, NOT_AN_ID, numberOf, parseId } from "../entity_id.ts";
 import { ENTITY_URI, MENTION_FIELDS, type MentionField } from "../schema.ts";
 import { type EntitySet, SETS } from "../sets.ts";
@@ -43,17 +43,17 @@ export class MentionBits {
   }
 }
 
-/** Adds to `found` the bits for the claims in `builder`. A column's entries are its values, mostly without repeats. */
-export function collectMentions(builder: RowGroupBuilder, set: EntitySet, bits: MentionBits, found: number[]): void {
-  for (const column of builder.columns) {
+/** Adds to `found` the bits for the claims of `set` that it is shown. */
+export function mentionCollector(set: EntitySet, bits: MentionBits, found: number[]): Inspector {
+  return (column, values) => {
     const field = fieldOf(column).mentions;
-    if (field) collect(column.entries, bufferOf(REF_PREFIXES[field]), bits, bits.ofField(set, field), found);
-  }
+    if (field) collect(values, bufferOf(REF_PREFIXES[field]), bits, bits.ofField(set, field), found);
+  };
 }
 
-function collect(refs: Interner, prefix: ByteBuffer, bits: MentionBits, firstBit: number, found: number[]): void {
+function collect(refs: Entries, prefix: ByteBuffer, bits: MentionBits, firstBit: number, found: number[]): void {
   for (let code = 0; code < refs.size; code++) {
-    const start = refs.start(code), bit = bits.ofId(parseId(refs.bytes, start + prefix.length, refs.end(code)));
-    if (bit !== NO_BIT && sameBytes(refs.view, start, prefix.view, 0, prefix.length)) found.push(firstBit + bit);
+    const start = refs.start(code), bit = bits.ofId(parseId(refs.buffer.bytes, start + prefix.length, refs.end(code)));
+    if (bit !== NO_BIT && sameBytes(refs.buffer.view, start, prefix.view, 0, prefix.length)) found.push(firstBit + bit);
   }
 }

@@ -30,6 +30,9 @@ interface Checkpoint extends Milled {
   done: Position;
 }
 
+/** Waiting for the disk costs more than writing a small file, so progress is recorded after this many ranges' worth. */
+const RANGES_PER_RECORD = 24;
+
 interface Task {
   section: Section;
   range: Range;
@@ -42,7 +45,7 @@ export function mill(totals: SplitTotals, options: JobOptions, folder: WorkFolde
 
 class Mill {
   private readonly milled: Milled = { files: [], droppedRows: {} };
-  private readonly ledger: Ledger<Checkpoint>;
+  private readonly ledger: Ledger<Checkpoint[]>;
   private readonly done = new Map<string, Position>();
   private readonly dropped: Marks;
   private readonly mentioned: Marks;
@@ -51,6 +54,8 @@ class Mill {
   private readonly finishing = new Map(SECTIONS.map((section) => [section, Promise.withResolvers<void>()]));
   /** The ranges since the last checkpoint. */
   private pending: (Range & Pick<Milled, "droppedRows">)[] = [];
+  /** Checkpoints that are not in the ledger yet, the work behind them, and what they leave to delete. */
+  private unrecorded = { checkpoints: [] as Checkpoint[], bytes: 0, consumed: [] as string[] };
   private bytesDone = 0;
 
   constructor(
@@ -60,7 +65,7 @@ class Mill {
     readonly pool: WorkerPool,
   ) {
     this.ledger = new Ledger(folder.millLedger);
-    for (const checkpoint of this.ledger.entries()) this.apply(checkpoint);
+    for (const checkpoints of this.ledger.entries()) checkpoints.forEach((checkpoint) => this.apply(checkpoint));
     this.dropped = new Marks(folder.marks("dropped"), totals.entities);
     this.mentioned = new Marks(folder.marks("mentioned"), new MentionBits(totals.highestIds).size);
     this.entitiesBefore = new Float64Array(new SharedArrayBuffer(8 * totals.chunks));
@@ -79,6 +84,7 @@ class Mill {
       await this.take(task, result, assembler);
       progress.update(this.bytesDone += task.range.bytes);
     }
+    await this.record();
     return this.milled;
   }
 
@@ -88,7 +94,8 @@ class Mill {
       const table = this.chunkBlocks(section), done = this.done.get(section.name) ?? SECTION_START;
       if (table.live.length === 0 || !isBefore(done, SECTION_END)) {
         for (const block of table.live) this.bytesDone += table.bytes(block);
-        this.finishSection(section);
+        this.finishing.get(section)!.resolve();
+        this.folder.discard([this.folder.runs(section)]);
         continue;
       }
       const rangeBytes = this.options.rangeSize * section.rangeShare;
@@ -137,22 +144,27 @@ class Mill {
     this.pending = this.pending.slice(covered.length);
     for (const range of covered) addCounts(droppedRows, range.droppedRows);
     const checkpoint = { section: section.name, done, files, droppedRows };
-    await syncFiles(files.map(({ name }) => this.folder.staged(name)));
-    await this.ledger.append(checkpoint);
     this.apply(checkpoint);
-    if (isBefore(done, SECTION_END)) this.folder.discard(covered.flatMap((range) => range.lastUseOf));
-    else this.finishSection(section);
+    const { unrecorded } = this, isLast = !isBefore(done, SECTION_END);
+    unrecorded.checkpoints.push(checkpoint);
+    unrecorded.bytes += covered.reduce((total, { bytes }) => total + bytes, 0);
+    unrecorded.consumed.push(...isLast ? [this.folder.runs(section)] : covered.flatMap((range) => range.lastUseOf));
+    if (isLast) this.finishing.get(section)!.resolve();
+    if (unrecorded.bytes < RANGES_PER_RECORD * this.options.rangeSize) return;
+    await syncFiles(unrecorded.checkpoints.flatMap(({ files }) => files.map(({ name }) => this.folder.staged(name))));
+    await this.record();
+  }
+
+  private async record(): Promise<void> {
+    await this.ledger.append(this.unrecorded.checkpoints);
+    this.folder.discard(this.unrecorded.consumed);
+    this.unrecorded = { checkpoints: [], bytes: 0, consumed: [] };
   }
 
   private apply({ section, done, files, droppedRows }: Checkpoint): void {
     this.done.set(section, done);
     for (const file of files) this.milled.files.push(file);
     addCounts(this.milled.droppedRows, droppedRows);
-  }
-
-  private finishSection(section: Section): void {
-    this.finishing.get(section)!.resolve();
-    this.folder.discard([this.folder.runs(section)]);
   }
 }
 

@@ -11,7 +11,7 @@ import { type Section, SECTIONS } from "../sort/section.ts";
 import { serialOf, setOf } from "../sort/source.ts";
 import { ENTITY_HEADER_BYTES } from "../tape.ts";
 import { ClaimsLabels, labelBit } from "./claims_labels.ts";
-import { collectMentions, MentionBits } from "./mentions.ts";
+import { MentionBits, mentionCollector } from "./mentions.ts";
 import { chooseEntities, countRows, type EntityRecord } from "./repeats.ts";
 import { Shredder } from "./shredder.ts";
 
@@ -130,8 +130,7 @@ class RangeMill {
   private flush(set: EntitySet): void {
     const shredder = shredders[set];
     if (shredder.builder.rows === 0) return;
-    collectMentions(shredder.builder, set, this.bits, this.mentioned);
-    this.emit(shredder.table, set, shredder.finish());
+    this.emit(shredder.table, set, shredder.finish(mentionCollector(set, this.bits, this.mentioned)));
   }
 
   private emit(table: Table, set: EntitySet, group: RowGroup | undefined, isTail = false): void {

@@ -1,5 +1,6 @@
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { Column } from "../../parquet/column.ts";
+import type { Inspector } from "../../parquet/column_chunk.ts";
 import { type RowGroup, RowGroupBuilder } from "../../parquet/row_group.ts";
 import { spellId } from "../entity_id.ts";
 import type { Table, TableField } from "../schema.ts";
@@ -41,7 +42,7 @@ export class Shredder {
     let idCode = NOT_STORED;
     if (subject !== undefined) {
       spellId(id, this.id);
-      idCode = subject.store(this.id.view, 0, this.id.length);
+      idCode = subject.entries.add(this.id.view, 0, this.id.length);
     }
     if (keyColumn !== undefined && this.keyCode === NOT_STORED) this.keyCode = keyColumn.storeText(key);
 
@@ -61,7 +62,7 @@ export class Shredder {
           if (code === NOT_STORED) code = this.storeWord(tag, length - FIRST_WORD);
         } else {
           if (length === LONG_TEXT) length = view.getInt32((position += 4) - 4, true);
-          code = column.store(view, position, length);
+          code = column.entries.add(view, position, length);
           position = position + length | 0;
         }
       } else if (kinds[tag] === NUMBER) {
@@ -72,11 +73,11 @@ export class Shredder {
     }
   }
 
-  finish(): RowGroup {
+  finish(inspect: Inspector): RowGroup {
     this.bytes = 0;
     this.wordCodes.fill(NOT_STORED);
     this.keyCode = NOT_STORED;
-    return this.builder.finish();
+    return this.builder.finish(inspect);
   }
 
   private storeWord(tag: number, word: number): number {

@@ -52,7 +52,7 @@ export class Quarantine {
     rows.column("offset").add(rows.column("offset").storeNumber(offset));
     const isText = isUtf8(this.bytes.subarray(start, end));
     const raw = rows.column(isText ? "raw" : "raw_bytes");
-    raw.add(raw.store(this.view, start, end - start));
+    raw.add(raw.entries.add(this.view, start, end - start));
     if (!isText) addText("raw", textOf(this.bytes, start, end));
 
     const name = pattern.slice(0, MAX_PATTERN_LENGTH);
