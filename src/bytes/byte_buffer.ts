@@ -1,6 +1,7 @@
 /** Loops that move several bytes at a time may read or write this far past the end of their data. */
 export const SLACK = 64;
 
+const LOOP_BYTES = 400;
 const NO_BYTES = new Uint8Array(0), NO_VIEW = new DataView(NO_BYTES.buffer);
 
 /** A growing run of bytes, open to hot loops: `reserve` room, write through `bytes` or `view`, then set `length`. */
@@ -25,10 +26,12 @@ export class ByteBuffer {
     this.length = this.length + bytes.length | 0;
   }
 
-  /** For short pieces, on which it beats `set` and `subarray`. `source` must have `SLACK` after `end`. */
+  /** `source` must have `SLACK` after `end`. */
   appendFrom(source: DataView, start: number, end: number): void {
     this.reserve(end - start);
     const view = this.view;
+    // On short pieces, a loop beats making a subarray for `set`.
+    if (end - start > LOOP_BYTES) return this.append(new Uint8Array(source.buffer, source.byteOffset + start, end - start));
     for (let from = start | 0, to = this.length | 0; from < end; from = from + 8 | 0, to = to + 8 | 0) {
       view.setInt32(to, source.getInt32(from, true), true);
       view.setInt32(to + 4 | 0, source.getInt32(from + 4 | 0, true), true);

@@ -1,7 +1,7 @@
 // The gzip container of RFC 1952. Only the DEFLATE data inside a member is left to zlib.
 import { crc32, createInflateRaw } from "node:zlib";
 import { hasMagicSoFar, littleEndian } from "./bytes.ts";
-import { Engine } from "./engine.ts";
+import { ZlibEngine } from "../bytes/zlib_engine.ts";
 import { damagedError, garbageError } from "./errors.ts";
 import { type Piece, PIECE_BYTES } from "./piece.ts";
 import type { ByteReader } from "./reader.ts";
@@ -14,7 +14,7 @@ const FLAGS = { headerCrc: 2, extra: 4, name: 8, comment: 16, reserved: 0xe0 };
 
 /** Decodes members from the reader's position on, where the decoded offset is `decoded`. */
 export async function* decodeGzip(reader: ByteReader, decoded: number): AsyncGenerator<Piece> {
-  using engine = new Engine(createInflateRaw());
+  using engine = new ZlibEngine(createInflateRaw());
   const output = new Uint8Array(PIECE_BYTES);
 
   while (await reader.advanceTo((byte) => byte !== 0)) {

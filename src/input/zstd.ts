@@ -2,7 +2,7 @@
 import { constants, createZstdDecompress } from "node:zlib";
 import { UserError } from "../work/errors.ts";
 import { hasMagicSoFar, littleEndian } from "./bytes.ts";
-import { Engine } from "./engine.ts";
+import { ZlibEngine } from "../bytes/zlib_engine.ts";
 import { damagedError, garbageError, TruncatedError } from "./errors.ts";
 import { type Piece, PIECE_BYTES } from "./piece.ts";
 import type { ByteReader } from "./reader.ts";
@@ -24,7 +24,7 @@ export function frameKind(bytes: Uint8Array): "data" | "skippable" | undefined {
 
 /** Decodes frames from the reader's position on, where the decoded offset is `decoded`. */
 export async function* decodeZstd(reader: ByteReader, decoded: number): AsyncGenerator<Piece> {
-  using engine = new Engine(createZstdDecompress({ params: { [constants.ZSTD_d_windowLogMax]: MAX_WINDOW_LOG } }));
+  using engine = new ZlibEngine(createZstdDecompress({ params: { [constants.ZSTD_d_windowLogMax]: MAX_WINDOW_LOG } }));
   const output = new Uint8Array(PIECE_BYTES);
 
   while (await reader.advanceTo((byte) => byte !== 0)) {
@@ -43,7 +43,7 @@ export async function* decodeZstd(reader: ByteReader, decoded: number): AsyncGen
   }
 }
 
-async function* decodeFrame(reader: ByteReader, engine: Engine, output: Uint8Array): AsyncGenerator<Uint8Array> {
+async function* decodeFrame(reader: ByteReader, engine: ZlibEngine, output: Uint8Array): AsyncGenerator<Uint8Array> {
   const start = reader.offset;
   let filled = 0;
   try {

@@ -1,6 +1,6 @@
 import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
-import { zstdDecompressSync } from "node:zlib";
 import { ByteBuffer } from "../bytes/byte_buffer.ts";
+import { Compressor, decompressInto } from "../bytes/zstd.ts";
 import { readAt } from "../work/files.ts";
 import type { DataPage } from "./column_chunk.ts";
 import { FileWriter } from "./file_writer.ts";
@@ -8,6 +8,8 @@ import { layoutOf, MAGIC } from "./footer.ts";
 import { writeDataPage } from "./page.ts";
 
 const LAYOUT = layoutOf({ fields: [{ name: "block", type: "binary" }] });
+
+const LEVEL = -3;
 
 /** How a page of one value starts: the length of its levels, a run of one "present", and room for the value's length. */
 const PAGE_START = Uint8Array.of(2, 0, 0, 0, 2, 1, 0, 0, 0, 0);
@@ -20,6 +22,7 @@ export class BlobFileWriter {
   /** The blob being built is appended to this. */
   readonly page = new ByteBuffer();
   private readonly encoded = new ByteWriter();
+  private readonly compressor = new Compressor(LEVEL, true);
   private pages: DataPage[] = [];
 
   constructor() {
@@ -33,7 +36,7 @@ export class BlobFileWriter {
   endBlob(): BlobLocation {
     const bytes = this.blobBytes;
     this.page.view.setUint32(PAGE_START.length - 4, bytes, true);
-    const extent = writeDataPage(this.encoded, this.page.contents(), 1, "PLAIN");
+    const extent = writeDataPage(this.encoded, this.page.contents(), 1, "PLAIN", this.compressor);
     this.pages.push({ ...extent, firstRow: this.pages.length, nulls: 0 });
     this.page.length = PAGE_START.length;
     return [MAGIC.length + extent.offset + extent.size - extent.compressedBytes, extent.compressedBytes, bytes];
@@ -50,9 +53,14 @@ export class BlobFileWriter {
   }
 }
 
-/** Throws if the blob's checksum or length is wrong. */
-export function readBlob(file: Deno.FsFile, [offset, compressedBytes, bytes]: BlobLocation): Uint8Array {
-  const page = zstdDecompressSync(readAt(file, offset, compressedBytes), { chunkSize: bytes + 128 });
-  if (page.length !== PAGE_START.length + bytes) throw new Error("a block is cut short");
-  return page.subarray(PAGE_START.length);
+/** What a blob takes in a buffer, besides its own length. */
+export const BLOB_OVERHEAD = PAGE_START.length;
+
+/** Appends the blob to `out`, and returns where it starts there, or undefined if it is damaged. */
+export function readBlob(file: Deno.FsFile, location: BlobLocation, out: ByteBuffer): number | undefined {
+  const [offset, compressedBytes, bytes] = location, start = out.length;
+  out.reserve(BLOB_OVERHEAD + bytes);
+  out.length += BLOB_OVERHEAD + bytes;
+  const isSound = decompressInto(readAt(file, offset, compressedBytes), out.bytes.subarray(start, out.length));
+  return isSound ? start + BLOB_OVERHEAD : undefined;
 }

@@ -1,7 +1,7 @@
 import type { PageHeader } from "hyparquet";
 import type { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
 import { writePageHeader } from "hyparquet-writer/src/datapage.js";
-import { constants, zstdCompressSync } from "node:zlib";
+import { Compressor } from "../bytes/zstd.ts";
 import type { PageEncoding } from "./page_body.ts";
 
 /** Where a page lies, counted from the start of its row group. */
@@ -16,11 +16,12 @@ export interface PageExtent {
 }
 
 /** Level 3 takes half as long again, and gains little on columns. */
-const ZSTD_PARAMETERS = { [constants.ZSTD_c_compressionLevel]: 1, [constants.ZSTD_c_checksumFlag]: 1 };
+const COLUMN_COMPRESSOR = new Compressor(1, false);
 
-function writePage(out: ByteWriter, body: Uint8Array, header: Pick<PageHeader, "type"> & Partial<PageHeader>) {
-  const chunkSize = body.length + (body.length >> 7) + 128;
-  const compressed = zstdCompressSync(body, { params: ZSTD_PARAMETERS, chunkSize });
+type Header = Pick<PageHeader, "type"> & Partial<PageHeader>;
+
+function writePage(out: ByteWriter, body: Uint8Array, header: Header, compressor = COLUMN_COMPRESSOR): PageExtent {
+  const compressed = compressor.compress(body);
   const offset = out.offset;
   writePageHeader(out, { uncompressed_page_size: body.length, compressed_page_size: compressed.length, ...header });
   out.appendBytes(compressed);
@@ -37,7 +38,7 @@ export function writeDictionaryPage(out: ByteWriter, body: Uint8Array, entries: 
   return writePage(out, body, { type: "DICTIONARY_PAGE", dictionary_page_header });
 }
 
-export function writeDataPage(out: ByteWriter, body: Uint8Array, slots: number, encoding: PageEncoding): PageExtent {
+export function writeDataPage(out: ByteWriter, body: Uint8Array, slots: number, encoding: PageEncoding, compressor?: Compressor): PageExtent {
   return writePage(out, body, {
     type: "DATA_PAGE",
     data_page_header: {
@@ -46,5 +47,5 @@ export function writeDataPage(out: ByteWriter, body: Uint8Array, slots: number, 
       definition_level_encoding: "RLE",
       repetition_level_encoding: "RLE",
     },
-  });
+  }, compressor);
 }

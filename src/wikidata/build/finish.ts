@@ -10,7 +10,7 @@ import type { Milled } from "../mill/mill.ts";
 import { ENTITIES, SCANNED_TABLES } from "../schema.ts";
 import { datasetName, SETS } from "../sets.ts";
 import type { SplitTotals } from "../split/chunk_ledger.ts";
-import type { StagedFile, WorkFolder } from "../work_folder.ts";
+import { damagedWorkFile, type StagedFile, type WorkFolder } from "../work_folder.ts";
 
 export const QUARANTINE_FOLDER = "quarantine";
 
@@ -65,7 +65,7 @@ export function checkRows(scanned: Counts, dropped: Counts, written: Counts): vo
 function move(staged: string, target: string, bytes: number): void {
   const waiting = ifFound(() => Deno.statSync(staged));
   if ((waiting ?? ifFound(() => Deno.statSync(target)))?.size !== bytes) {
-    throw new UserError(`The work file ${staged} is missing or damaged. Delete the output folder and start again.`);
+    throw damagedWorkFile(staged);
   }
   if (!waiting) return;
   Deno.mkdirSync(dirname(target), { recursive: true });

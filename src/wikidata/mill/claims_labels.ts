@@ -1,13 +1,11 @@
 import { type Bitmap, hasBit } from "../../bytes/bitmap.ts";
-import { bufferOf, ByteBuffer } from "../../bytes/byte_buffer.ts";
+import { bufferOf, type ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
 import { type RowGroup, RowGroupBuilder } from "../../parquet/row_group.ts";
-import { parseId, spellId } from "../entity_id.ts";
-import { CLAIMS_LABELS, MENTION_FIELDS, type MentionField } from "../schema.ts";
+import { CLAIMS_LABELS, ENTITY_URI, MENTION_FIELDS, type MentionField } from "../schema.ts";
 import type { EntitySet } from "../sets.ts";
 import { textStart } from "../tape.ts";
-import { type MentionBits, REF_PREFIXES } from "./mentions.ts";
+import type { MentionBits } from "./mentions.ts";
 
-const PREFIXES = MENTION_FIELDS.map((field) => bufferOf(REF_PREFIXES[field]));
 const UNITS = MENTION_FIELDS.indexOf("unit-labels" satisfies MentionField);
 
 /** Copies, from the labels of one language as they go by, those that one set's statements mention. */
@@ -17,11 +15,9 @@ export class ClaimsLabels {
   private readonly ref = this.builder.column("ref");
   private readonly language = this.builder.column("language");
   private readonly label = this.builder.column("label");
-  private readonly text = new ByteBuffer();
-  private readonly id = new ByteBuffer();
   private readonly firstBits: number[];
   /** A unit's ref is a URI, which sorts after every id, so its row has to wait. */
-  private units: { id: number; start: number; end: number }[] = [];
+  private units: { id: string; start: number; end: number }[] = [];
   private fieldCodes: number[] = [];
   private languageCode = 0;
 
@@ -29,17 +25,17 @@ export class ClaimsLabels {
     this.firstBits = MENTION_FIELDS.map((field) => bits.ofField(set, field));
   }
 
-  /** `bit` is from `labelBit`, and the label's record lies from `start` to `end` on the tape. */
-  offer(language: string, id: number, bit: number, start: number, end: number): void {
-    for (let field = 0; field < MENTION_FIELDS.length; field++) {
+  /** `bit` is the id's `ofId`, and the label's record lies from `start` to `end` on the tape. */
+  offer(language: string, id: ByteBuffer, bit: number, start: number, end: number): void {
+    for (let field = 0; field < this.firstBits.length; field++) {
       if (!hasBit(this.mentioned, this.firstBits[field] + bit)) continue;
-      if (field === UNITS) this.units.push({ id, start, end });
+      if (field === UNITS) this.units.push({ id: textOf(id.bytes, 0, id.length), start, end });
       else this.addRow(field, language, id, start, end);
     }
   }
 
   addUnits(language: string): void {
-    for (const { id, start, end } of this.units) this.addRow(UNITS, language, id, start, end);
+    for (const { id, start, end } of this.units) this.addRow(UNITS, language, bufferOf(ENTITY_URI + id), start, end);
     this.units = [];
   }
 
@@ -48,17 +44,12 @@ export class ClaimsLabels {
     return this.builder.rows > 0 ? this.builder.finish() : undefined;
   }
 
-  private addRow(field: number, language: string, id: number, start: number, end: number): void {
+  private addRow(field: number, language: string, ref: ByteBuffer, start: number, end: number): void {
     if (this.builder.rows === 0) this.languageCode = this.language.storeText(language);
     this.builder.startRow();
     this.field.add(this.fieldCodes[field] ??= this.field.storeText(MENTION_FIELDS[field]));
     this.language.add(this.languageCode);
 
-    const ref = this.text;
-    spellId(id, this.id);
-    ref.length = 0;
-    ref.appendFrom(PREFIXES[field].view, 0, PREFIXES[field].length);
-    ref.appendFrom(this.id.view, 0, this.id.length);
     this.ref.add(this.ref.entries.add(ref.view, 0, ref.length));
 
     // The record is a row's token, then that of the value if it has one.
@@ -66,12 +57,4 @@ export class ClaimsLabels {
     const label = textStart(this.tape.bytes, start + 1);
     this.label.add(this.label.entries.add(this.tape.view, label, end - label));
   }
-}
-
-const spelled = new ByteBuffer();
-
-/** The `ofId` of the id that has this sort key. */
-export function labelBit(bits: MentionBits, id: number): number {
-  spellId(id, spelled);
-  return bits.ofId(parseId(spelled.bytes, 0, spelled.length));
 }

@@ -1,8 +1,10 @@
 /** A worker's job in the mill: merge one range of a section, and encode its rows as row groups. */
 import { type Bitmap, hasBit } from "../../bytes/bitmap.ts";
+import { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { RowGroup } from "../../parquet/row_group.ts";
 import { MIB } from "../../work/units.ts";
 import type { Counts } from "../counts.ts";
+import { parseId, spellId } from "../entity_id.ts";
 import { CLAIMS_LABELS, ENTITIES, LABELS, type Table } from "../schema.ts";
 import { type EntitySet, SETS } from "../sets.ts";
 import { loaded, type Merge, mergeBlocks } from "../sort/merge.ts";
@@ -10,7 +12,7 @@ import type { Range } from "../sort/ranges.ts";
 import { type Section, SECTIONS } from "../sort/section.ts";
 import { serialOf, setOf } from "../sort/source.ts";
 import { ENTITY_HEADER_BYTES } from "../tape.ts";
-import { ClaimsLabels, labelBit } from "./claims_labels.ts";
+import { ClaimsLabels } from "./claims_labels.ts";
 import { MentionBits, mentionCollector } from "./mentions.ts";
 import { chooseEntities, countRows, type EntityRecord } from "./repeats.ts";
 import { Shredder } from "./shredder.ts";
@@ -49,6 +51,9 @@ export interface RangeResult {
 
 /** Those of the latest table are kept from job to job, with their memory. */
 let shredders: Shredder[] = [];
+/** The latest job's objects are kept too. If all of a class were collected, V8 would discard the code that uses it. */
+let latest: [RangeMill, Merge] | undefined;
+const spelledId = new ByteBuffer();
 
 export function millRange(job: RangeJob): RangeResult {
   const section = SECTIONS.find(({ name }) => name === job.section)!;
@@ -57,7 +62,10 @@ export function millRange(job: RangeJob): RangeResult {
     shredders = [shared, section.set === undefined ? new Shredder(section.table) : shared];
   }
   const mill = new RangeMill(job, section);
-  for (const merge of mergeBlocks(job.blocks, job.from, job.to)) mill.millKey(merge);
+  for (const merge of mergeBlocks(job.blocks, job.from, job.to)) {
+    latest = [mill, merge];
+    mill.millKey(merge);
+  }
   return mill.result();
 }
 
@@ -68,11 +76,13 @@ class RangeMill {
   private readonly mentioned: number[] = [];
   private readonly bits: MentionBits;
   private readonly claimsLabels: ClaimsLabels[];
+  private readonly isLabels: boolean;
   private key = "";
 
   constructor(readonly job: RangeJob, readonly section: Section) {
     this.bits = new MentionBits(job.highestIds);
-    this.claimsLabels = section.table === LABELS
+    this.isLabels = section.table === LABELS;
+    this.claimsLabels = this.isLabels
       ? SETS.map((set) => new ClaimsLabels(set, this.bits, job.mentioned, loaded))
       : [];
   }
@@ -111,20 +121,23 @@ class RangeMill {
   }
 
   private addRecords(merge: Merge): void {
-    const { dropped, entitiesBefore } = this.job, claimsLabels = this.claimsLabels;
-    for (let record; (record = merge.next());) {
-      const { id, source, start, end } = record;
-      if (dropped && hasBit(dropped, serialOf(source, entitiesBefore))) continue;
-      this.add(id, setOf(source), start, end);
-      if (claimsLabels.length === 0) continue;
-      const bit = labelBit(this.bits, id);
-      for (const labels of claimsLabels) labels.offer(this.key, id, bit, start, end);
+    const { dropped, entitiesBefore } = this.job;
+    for (let record; (record = merge.next()) !== undefined;) {
+      if (dropped !== undefined && hasBit(dropped, serialOf(record.source, entitiesBefore))) continue;
+      this.add(record.id, setOf(record.source), record.start, record.end);
     }
   }
 
   private add(id: number, set: EntitySet, start: number, end: number): void {
     if (shredders[set].bytes > MAX_GROUP_RECORD_BYTES) this.flush(set);
-    shredders[set].add(this.key, id, loaded, start, end);
+    spellId(id, spelledId);
+    shredders[set].add(this.key, spelledId, loaded, start, end);
+    if (this.isLabels === true) this.offerLabel(start, end);
+  }
+
+  private offerLabel(start: number, end: number): void {
+    const bit = this.bits.ofId(parseId(spelledId.bytes, 0, spelledId.length));
+    for (let set = 0; set < this.claimsLabels.length; set++) this.claimsLabels[set].offer(this.key, spelledId, bit, start, end);
   }
 
   private flush(set: EntitySet): void {

@@ -1,8 +1,7 @@
-import { ByteBuffer } from "../../bytes/byte_buffer.ts";
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { Column } from "../../parquet/column.ts";
 import type { Inspector } from "../../parquet/column_chunk.ts";
 import { type RowGroup, RowGroupBuilder } from "../../parquet/row_group.ts";
-import { spellId } from "../entity_id.ts";
 import type { Table, TableField } from "../schema.ts";
 import { TOKEN } from "../tape.ts";
 
@@ -19,7 +18,6 @@ export class Shredder {
   private readonly kinds: Uint8Array;
   private readonly subject: Column | undefined;
   private readonly keyColumn: Column | undefined;
-  private readonly id = new ByteBuffer();
   /** Words and the key are stored in their columns once for each row group, when first met. */
   private readonly wordCodes: Int32Array;
   private keyCode = NOT_STORED;
@@ -35,14 +33,13 @@ export class Shredder {
     this.keyColumn = table.keyedBy ? this.builder.column(table.keyedBy) : undefined;
   }
 
-  add(key: string, id: number, tape: ByteBuffer, start: number, end: number): void {
+  add(key: string, id: ByteBuffer, tape: ByteBuffer, start: number, end: number): void {
     const { bytes, view } = tape, builder = this.builder, columns = builder.columns, kinds = this.kinds;
     const subject = this.subject, keyColumn = this.keyColumn;
     this.bytes += end - start;
     let idCode = NOT_STORED;
     if (subject !== undefined) {
-      spellId(id, this.id);
-      idCode = subject.entries.add(this.id.view, 0, this.id.length);
+      idCode = subject.entries.add(id.view, 0, id.length);
     }
     if (keyColumn !== undefined && this.keyCode === NOT_STORED) this.keyCode = keyColumn.storeText(key);
 

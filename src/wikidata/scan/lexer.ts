@@ -12,7 +12,9 @@ for (const [letter, meaning] of ['""', "\\\\", "//", "b\b", "f\f", "n\n", "r\r",
   ESCAPES[letter.charCodeAt(0)] = meaning.charCodeAt(0);
 }
 const ESCAPE_START = BACKSLASH << 8 | LOWER_U;
-const UTF8_MARKS = Int32Array.of(0, 0, 0xc080, 0xe08080, 0xf0808080);
+const encoder = new TextEncoder();
+/** Filled in by `packUtf8` as they are met. */
+const UTF8_OF_UNIT = new Int32Array(1 << 16);
 const HEX_DIGITS = new Int8Array(256).map((_, byte) =>
   "0123456789abcdef".indexOf(String.fromCharCode(byte).toLowerCase())
 );
@@ -208,14 +210,16 @@ export class Lexer {
       }
       const unit = hexAt(view, position + 2 | 0);
       if (unit >> 11 !== 0xd800 >> 11) {
-        to = writeUtf8(out, to, unit);
-      } else if (unit < 0xdc00 && view.getUint16(position + 6) === ESCAPE_START && isLow(hexAt(view, position + 8))) {
-        position = position + 6 | 0;
-        to = writeUtf8(out, to, 0x10000 + ((unit & 0x3ff) << 10 | hexAt(view, position + 2) & 0x3ff));
-      } else {
-        this.loneSurrogate = position;
-        to = writeUtf8(out, to, 0xfffd);
+        const utf8 = UTF8_OF_UNIT[unit] || (UTF8_OF_UNIT[unit] = packUtf8(unit));
+        out.setInt32(to, utf8, true);
+        to = to + (utf8 >> 24) | 0;
+        continue;
       }
+      const low = unit < 0xdc00 && view.getUint16(position + 6) === ESCAPE_START ? hexAt(view, position + 8) : 0;
+      const text = isLow(low) ? String.fromCharCode(unit, low) : "\ufffd";
+      to += encoder.encodeInto(text, this.tape.bytes.subarray(to, to + 4)).written;
+      if (isLow(low)) position += 6;
+      else this.loneSurrogate = position;
     }
     this.tape.length = to;
     return position;
@@ -243,10 +247,8 @@ function missingSeparator(position: number, closer: number): InvalidInput {
   return new InvalidInput(position, `expected a comma or ${String.fromCharCode(closer)}`);
 }
 
-/** Writes four bytes, of which the character takes the first one to four. */
-function writeUtf8(out: DataView, to: number, point: number): number {
-  const length = point < 0x80 ? 1 : point < 0x800 ? 2 : point < 0x10000 ? 3 : 4;
-  const sixBitGroups = point << 6 & 0x07000000 | point << 4 & 0x3f0000 | point << 2 & 0x3f00 | point & 0x3f;
-  out.setInt32(to, (length === 1 ? point : sixBitGroups | UTF8_MARKS[length]) << 32 - 8 * length);
-  return to + length | 0;
+/** The one to three bytes of a character that is not a surrogate, with their number in the top byte. */
+function packUtf8(unit: number): number {
+  const bytes = encoder.encode(String.fromCharCode(unit));
+  return bytes.reduce((packed, byte, i) => packed | byte << 8 * i, bytes.length << 24);
 }

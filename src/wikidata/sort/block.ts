@@ -14,7 +14,7 @@ export type Block = [...first: Position, ...last: Position, ...location: BlobLoc
 const MAX_HEADER_BYTES = 24;
 
 /** Takes records in order, and writes them as a run. It can be used again after `save`. */
-export class RunWriter {
+class RunWriter {
   blockBytes = 0;
   private readonly file = new BlobFileWriter();
   private blocks: Block[] = [];
@@ -77,6 +77,8 @@ export class RunWriter {
   }
 }
 
+export const runWriter = new RunWriter();
+
 function writeVarint(out: ByteBuffer, value: number): void {
   const bytes = out.bytes;
   let to = out.length;
@@ -117,10 +119,14 @@ export class Cursor {
   }
 }
 
-/** Shows `visit` each segment of the blocks that lie end to end in `blocks`. */
-export function forEachSegment(blocks: ByteBuffer, visit: (key: string, start: number, end: number) => void): void {
-  const { bytes, view } = blocks;
-  for (let position = 0; position < blocks.length;) {
+/** Shows `visit` each segment of the block that lies from `blockStart` to the end of `buffer`. */
+export function forEachSegment(
+  buffer: ByteBuffer,
+  blockStart: number,
+  visit: (key: string, start: number, end: number) => void,
+): void {
+  const { bytes, view } = buffer;
+  for (let position = blockStart; position < buffer.length;) {
     let key = "";
     for (let left = bytes[position++]; left > 0; left--) key += String.fromCharCode(bytes[position++]);
     const start = position + 4;

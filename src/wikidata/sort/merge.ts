@@ -1,7 +1,8 @@
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
-import { type BlobLocation, readBlob } from "../../parquet/blob_file.ts";
-import { UserError } from "../../work/errors.ts";
-import { type Block, Cursor, forEachSegment, RunWriter } from "./block.ts";
+import { BLOB_OVERHEAD, type BlobLocation, readBlob } from "../../parquet/blob_file.ts";
+import { ifFound } from "../../work/files.ts";
+import { damagedWorkFile } from "../work_folder.ts";
+import { type Block, Cursor, forEachSegment, runWriter } from "./block.ts";
 import { type Position, SECTION_END, SECTION_START } from "./section.ts";
 
 /** Blocks to read, by the path of their run. */
@@ -48,9 +49,8 @@ export class Merge {
 
 /** Loads the blocks, and gives a merge for each key that they have from `from` up to `to`, in order. */
 export function* mergeBlocks(blocks: BlockList, from: Position, to: Position): Generator<Merge> {
-  load(blocks);
   const cursors = new Map<string, Cursor[]>();
-  forEachSegment(loaded, (key, start, end) => {
+  load(blocks, (key, start, end) => {
     if (key >= from[0] && key <= to[0]) cursors.getOrInsert(key, []).push(new Cursor(loaded.bytes, start, end));
   });
   for (const key of [...cursors.keys()].sort()) {
@@ -58,16 +58,15 @@ export function* mergeBlocks(blocks: BlockList, from: Position, to: Position): G
   }
 }
 
-function load(blocks: BlockList): void {
+function load(blocks: BlockList, visit: Parameters<typeof forEachSegment>[2]): void {
   loaded.length = 0;
-  loaded.reserve([...blocks.values()].flat().reduce((total, [, , bytes]) => total + bytes, 0));
+  loaded.reserve([...blocks.values()].flat().reduce((total, [, , bytes]) => total + BLOB_OVERHEAD + bytes, 0));
   for (const [path, locations] of blocks) {
-    try {
-      using file = Deno.openSync(path);
-      for (const location of locations) loaded.append(readBlob(file, location));
-    } catch (error) {
-      if (error instanceof Error && error.message.includes("os error") && error.name !== "NotFound") throw error;
-      throw new UserError(`The work file ${path} is missing or damaged. Delete the output folder and start again.`);
+    using file = ifFound(() => Deno.openSync(path));
+    for (const location of locations) {
+      const start = file && readBlob(file, location, loaded);
+      if (start === undefined) throw damagedWorkFile(path);
+      forEachSegment(loaded, start, visit);
     }
   }
 }
@@ -80,7 +79,7 @@ export interface RegroupJob {
 
 /** Merges blocks into one run. */
 export function regroup({ blocks, blockBytes, path }: RegroupJob): Block[] {
-  const run = new RunWriter();
+  const run = runWriter;
   run.blockBytes = blockBytes;
   for (const merge of mergeBlocks(blocks, SECTION_START, SECTION_END)) {
     for (let record; (record = merge.next());) {

@@ -2,7 +2,7 @@ import type { EntityReader, ScannedEntity } from "../scan/entity_reader.ts";
 import { RECORD } from "../scan/scanner.ts";
 import { SCANNED_TABLES } from "../schema.ts";
 import { SETS } from "../sets.ts";
-import { type Block, RunWriter } from "../sort/block.ts";
+import { type Block, runWriter as run } from "../sort/block.ts";
 import { blockBytesFor } from "../sort/ranges.ts";
 import { SECTIONS } from "../sort/section.ts";
 import { sourceOf } from "../sort/source.ts";
@@ -17,7 +17,9 @@ const SECTION_INDEXES = SETS.map((set) =>
   )
 );
 
-const run = new RunWriter();
+/** Written to only so that the reads that warm the cache are not optimised away. */
+const sink = new Int32Array(1);
+const READ_AHEAD = 3 * 64;
 
 /** Sorts the scanned records by section, key and id, and writes a run for each section that has any. */
 export function writeRuns(
@@ -62,9 +64,18 @@ class Buckets {
 
   write(bucket: number, key: string, tape: DataView): void {
     const { ids, sources, sorted, bounds } = this;
-    for (let i = 3 * bounds[bucket], end = 3 * bounds[bucket + 1]; i < end; i += 3) {
+    for (let i = 3 * bounds[bucket], end = 3 * bounds[bucket + 1], warmUntil = i; i < end; i += 3) {
+      if (i === warmUntil) this.warm(i, warmUntil = Math.min(i + READ_AHEAD, end), tape);
       run.add(key, ids[sorted[i]], sources[sorted[i]], tape, sorted[i + 1], sorted[i + 2]);
     }
+  }
+
+  /** Records lie all over the tape. Touching the next few in one loop lets their cache misses overlap. */
+  private warm(from: number, until: number, tape: DataView): void {
+    const sorted = this.sorted;
+    let sum = 0;
+    for (let i = from; i < until; i += 3) sum ^= tape.getUint8(sorted[i + 1]) ^ tape.getUint8(sorted[i + 2]);
+    sink[0] = sum;
   }
 
   private count({ set, firstRecord, recordsEnd }: ScannedEntity, records: Int32Array, keyCount: number): void {

@@ -12,12 +12,13 @@ interface ZlibStream extends Transform {
 const NO_FLUSH = 0;
 
 /**
- * A `node:zlib` decompressor, driven one step at a time into the caller's buffer.
+ * A `node:zlib` codec, driven one step at a time into the caller's buffer.
  *
- * This goes beneath the stream interface, which allocates every output buffer (a fifth more CPU on gzip), hides where
- * members start, and ends without an error on a cut-off zstd frame, a second zstd frame or a gzip member after padding.
+ * This goes beneath the stream interface, which allocates every output buffer and, for each frame, a new context (a
+ * fifth more CPU on gzip, a third more on zstd). It also hides where members start,
+ * and ends without an error on a cut-off zstd frame, a second zstd frame or a gzip member after padding.
  */
-export class Engine {
+export class ZlibEngine {
   private stream: ZlibStream;
 
   constructor(stream: Transform) {
@@ -25,10 +26,10 @@ export class Engine {
     this.stream = stream.on("error", () => {}) as ZlibStream;
   }
 
-  /** Decodes until the input is used up, the output is full or the compressed data ends. */
-  step(input: Uint8Array, output: Uint8Array): { read: number; written: number; failure?: string } {
+  /** Works until the input is used up, the output is full or the compressed data ends. */
+  step(input: Uint8Array, output: Uint8Array, flush = NO_FLUSH): { read: number; written: number; failure?: string } {
     try {
-      this.stream._handle.writeSync(NO_FLUSH, input, 0, input.length, output, 0, output.length);
+      this.stream._handle.writeSync(flush, input, 0, input.length, output, 0, output.length);
     } catch (error) {
       // zstd throws, whereas zlib destroys its stream.
       this.stream.destroy(error as Error);
