@@ -4,7 +4,10 @@ export const SLACK = 64;
 const LOOP_BYTES = 400;
 const NO_BYTES = new Uint8Array(0), NO_VIEW = new DataView(NO_BYTES.buffer);
 
-/** A growing run of bytes, open to hot loops: `reserve` room, write through `bytes` or `view`, then set `length`. */
+/**
+ * A growing run of bytes, open to hot loops: `reserve` room, write through `bytes` or `view`, then set `length`.
+ * Round that with `| 0`: given one boxed number, V8 recompiles every user of the class to treat it as a double.
+ */
 export class ByteBuffer {
   bytes: Uint8Array<ArrayBuffer> = NO_BYTES;
   view: DataView = NO_VIEW;
@@ -31,7 +34,9 @@ export class ByteBuffer {
     this.reserve(end - start);
     const view = this.view;
     // On short pieces, a loop beats making a subarray for `set`.
-    if (end - start > LOOP_BYTES) return this.append(new Uint8Array(source.buffer, source.byteOffset + start, end - start));
+    if (end - start > LOOP_BYTES) {
+      return this.append(new Uint8Array(source.buffer, source.byteOffset + start, end - start));
+    }
     for (let from = start | 0, to = this.length | 0; from < end; from = from + 8 | 0, to = to + 8 | 0) {
       view.setInt32(to, source.getInt32(from, true), true);
       view.setInt32(to + 4 | 0, source.getInt32(from + 4 | 0, true), true);
@@ -46,7 +51,7 @@ export class ByteBuffer {
 
   private grow(needed: number): void {
     const old = this.contents();
-    this.capacity = Math.max(needed, 2 * this.capacity);
+    this.capacity = Math.max(needed, Math.min(2 * this.capacity, 2 ** 30)) | 0;
     this.bytes = new Uint8Array(this.capacity + SLACK);
     this.bytes.set(old);
     this.view = new DataView(this.bytes.buffer);

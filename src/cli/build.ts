@@ -26,7 +26,7 @@ export const buildCommand = new Command("build")
     new Option("--file-size <size>", "start a new file at about this size")
       .argParser(size(1000)).default(500 * MIB, "500MiB"),
   )
-  .option("--chunk-size <size>", "JSON to read between two points of resuming (default: 64MiB)", size(1, 250e6))
+  .option("--chunk-size <size>", "JSON to read between two points of resuming (default: 32MiB)", size(1, 250e6))
   .option("--keep-work", "keep the intermediate files")
   .addHelpText("after", HELP)
   .action(async (inputs, { strict = false, skipInvalid = false, allowPartial = false, keepWork = false, ...rest }) => {

@@ -60,7 +60,7 @@ export const BLOB_OVERHEAD = PAGE_START.length;
 export function readBlob(file: Deno.FsFile, location: BlobLocation, out: ByteBuffer): number | undefined {
   const [offset, compressedBytes, bytes] = location, start = out.length;
   out.reserve(BLOB_OVERHEAD + bytes);
-  out.length += BLOB_OVERHEAD + bytes;
+  out.length = start + BLOB_OVERHEAD + bytes | 0;
   const isSound = decompressInto(readAt(file, offset, compressedBytes), out.bytes.subarray(start, out.length));
   return isSound ? start + BLOB_OVERHEAD : undefined;
 }

@@ -38,7 +38,13 @@ export function writeDictionaryPage(out: ByteWriter, body: Uint8Array, entries: 
   return writePage(out, body, { type: "DICTIONARY_PAGE", dictionary_page_header });
 }
 
-export function writeDataPage(out: ByteWriter, body: Uint8Array, slots: number, encoding: PageEncoding, compressor?: Compressor): PageExtent {
+export function writeDataPage(
+  out: ByteWriter,
+  body: Uint8Array,
+  slots: number,
+  encoding: PageEncoding,
+  compressor?: Compressor,
+): PageExtent {
   return writePage(out, body, {
     type: "DATA_PAGE",
     data_page_header: {

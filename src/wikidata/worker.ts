@@ -9,8 +9,4 @@ const JOBS = { decodeBzip2Job, writeChunk, regroup, millRange };
 
 export type WorkerPool = Pool<typeof JOBS>;
 
-// V8 throws away all code that uses typed arrays when it first sees a buffer transferred, so that happens now.
-const { buffer } = new DataView(new Uint8Array(new ArrayBuffer(1)).buffer);
-structuredClone(buffer, { transfer: [buffer] });
-
 serve(JOBS);

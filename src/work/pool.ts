@@ -1,6 +1,9 @@
 import { explain, UserError } from "./errors.ts";
 
-/** The functions that a worker module offers, by name. Buffers in a `transfer` property are moved, not copied. */
+/**
+ * The functions that a worker module offers, by name. Large buffers are shared, never transferred: once a thread has
+ * given a buffer away, V8 checks its every typed array access for that, which costs a build 7% more CPU.
+ */
 type Jobs = Record<string, (input: never) => unknown>;
 
 interface Request {
@@ -12,17 +15,13 @@ type Reply = { output: unknown } | { error: unknown } | { userError: string };
 
 interface Pending extends Request, PromiseWithResolvers<unknown> {}
 
-function transferables(value: unknown): Transferable[] {
-  return (value as { transfer?: Transferable[] } | undefined)?.transfer ?? [];
-}
-
-/** Web Workers that take jobs first come, first served. Each is started when there is work for it. */
+/** Web Workers that take jobs first come, first served. Past the first two, each is started when there is work. */
 export class Pool<Offered extends Jobs> implements Disposable {
   private readonly running = new Map<Worker, Pending | undefined>();
   private readonly waiting: Pending[] = [];
 
   constructor(readonly module: URL, readonly size: number) {
-    this.startWorker();
+    while (this.running.size < Math.min(size, 2)) this.startWorker();
   }
 
   run<Name extends keyof Offered & string>(
@@ -70,18 +69,20 @@ export class Pool<Offered extends Jobs> implements Disposable {
       const worker = idle ?? this.startWorker();
       const job = this.waiting.shift()!;
       this.running.set(worker, job);
-      worker.postMessage({ name: job.name, input: job.input } satisfies Request, transferables(job.input));
+      worker.postMessage({ name: job.name, input: job.input } satisfies Request);
     }
   }
 }
 
 /** The worker's side of a `Pool`. */
 export function serve(jobs: Jobs): void {
+  // The first reply detaches a buffer inside Deno, and V8 would then discard all code compiled for byte arrays.
+  new Uint8Array(new ArrayBuffer(128)).buffer.transfer();
   const port = self as unknown as Pick<Worker, "onmessage" | "postMessage">;
   port.onmessage = ({ data }: MessageEvent<Request>): void => {
     try {
       const output = jobs[data.name](data.input as never);
-      port.postMessage({ output } satisfies Reply, transferables(output));
+      port.postMessage({ output } satisfies Reply);
     } catch (thrown) {
       const error = explain(thrown);
       port.postMessage((error instanceof UserError ? { userError: error.message } : { error }) satisfies Reply);

@@ -6,7 +6,6 @@ import { Pool } from "../../work/pool.ts";
 import { counted, formatBytes } from "../../work/units.ts";
 import { differenceFrom, FORMAT, hasPipe, identify, type Job, readJob } from "../job.ts";
 import { type Manifest, manifestPath } from "../manifest.ts";
-import { mill } from "../mill/mill.ts";
 import type { Tolerance } from "../scan/document_reader.ts";
 import { TABLES } from "../schema.ts";
 import { datasetName, SETS } from "../sets.ts";
@@ -69,7 +68,10 @@ export async function build(paths: string[], options: BuildOptions): Promise<Bui
 async function run(paths: string[], job: Job, out: string, folder: WorkFolder, pool: WorkerPool): Promise<Manifest> {
   folder.create();
   writeJson(folder.job, folder.temporary, job);
+  // Loaded while the first chunk is read, rather than before.
+  const loadingMill = import("../mill/mill.ts");
   const totals = await split(paths, job, folder, pool);
+  const { mill } = await loadingMill;
   // Chunks past the limit may still be in the making.
   await pool.settle();
   return finish(out, job, totals, await mill(totals, job.options, folder, pool), folder);

@@ -4,8 +4,8 @@ import type { JobOptions } from "../job.ts";
 
 export const MIN_MEMORY = 300e6;
 
-const CHUNK_SIZE = 64 * MIB;
-const RANGE_SIZE = 24 * MIB;
+const CHUNK_SIZE = 32 * MIB;
+const RANGE_SIZE = 16 * MIB;
 const MIN_RANGE_SIZE = 32 * KIB;
 
 /** What the process and each worker take before any data. */

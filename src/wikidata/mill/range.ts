@@ -46,7 +46,6 @@ export interface RangeResult {
   mentioned: Float64Array;
   /** By dataset. */
   droppedRows: Counts;
-  transfer: ArrayBuffer[];
 }
 
 /** Those of the latest table are kept from job to job, with their memory. */
@@ -82,9 +81,7 @@ class RangeMill {
   constructor(readonly job: RangeJob, readonly section: Section) {
     this.bits = new MentionBits(job.highestIds);
     this.isLabels = section.table === LABELS;
-    this.claimsLabels = this.isLabels
-      ? SETS.map((set) => new ClaimsLabels(set, this.bits, job.mentioned, loaded))
-      : [];
+    this.claimsLabels = this.isLabels ? SETS.map((set) => new ClaimsLabels(set, this.bits, job.mentioned, loaded)) : [];
   }
 
   millKey(merge: Merge): void {
@@ -107,7 +104,6 @@ class RangeMill {
       dropped: new Float64Array(this.dropped),
       mentioned: new Float64Array(this.mentioned),
       droppedRows: this.droppedRows,
-      transfer: this.groups.map(({ group }) => group.bytes.buffer),
     };
   }
 
@@ -137,7 +133,9 @@ class RangeMill {
 
   private offerLabel(start: number, end: number): void {
     const bit = this.bits.ofId(parseId(spelledId.bytes, 0, spelledId.length));
-    for (let set = 0; set < this.claimsLabels.length; set++) this.claimsLabels[set].offer(this.key, spelledId, bit, start, end);
+    for (let set = 0; set < this.claimsLabels.length; set++) {
+      this.claimsLabels[set].offer(this.key, spelledId, bit, start, end);
+    }
   }
 
   private flush(set: EntitySet): void {

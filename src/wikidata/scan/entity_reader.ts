@@ -96,7 +96,7 @@ export class EntityReader {
 
   /** No JSON grows by half on its way to the tape, so the scanner itself need not look for room. */
   private reserve(position: number): void {
-    this.scanner.tape.reserve(Math.ceil(1.5 * (this.textEnd - position)) + 256);
+    this.scanner.tape.reserve(3 * (this.textEnd - position >> 1) + 256);
   }
 
   private forgetTokens(): void {

@@ -217,7 +217,7 @@ export class Lexer {
       }
       const low = unit < 0xdc00 && view.getUint16(position + 6) === ESCAPE_START ? hexAt(view, position + 8) : 0;
       const text = isLow(low) ? String.fromCharCode(unit, low) : "\ufffd";
-      to += encoder.encodeInto(text, this.tape.bytes.subarray(to, to + 4)).written;
+      to = to + encoder.encodeInto(text, this.tape.bytes.subarray(to, to + 4)).written | 0;
       if (isLow(low)) position += 6;
       else this.loneSurrogate = position;
     }

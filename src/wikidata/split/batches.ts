@@ -1,4 +1,5 @@
 import { SLACK } from "../../bytes/byte_buffer.ts";
+import { copyShared } from "../../bytes/shared.ts";
 import { type InputOptions, readInput, type RestartPoint, TruncatedError } from "../../input/input.ts";
 import { UserError } from "../../work/errors.ts";
 import { MIB } from "../../work/units.ts";
@@ -23,7 +24,7 @@ export interface Part extends Stretch {
 
 /** The JSON of one chunk: whole entities, from one or more inputs. */
 export interface Batch {
-  bytes: Uint8Array<ArrayBuffer>;
+  bytes: Uint8Array<SharedArrayBuffer>;
   length: number;
   parts: Part[];
   /** Where the next batch starts. Absent in the last one. */
@@ -36,7 +37,7 @@ export interface BatchOptions extends Pick<InputOptions, "bzip2"> {
   chunkSize: number;
   allowPartial: boolean;
   /** Buffers of earlier batches, to be filled again. */
-  spare: ArrayBuffer[];
+  spare: SharedArrayBuffer[];
   signal: AbortSignal;
   onProgress(input: number, sourceOffset: number): void;
 }
@@ -99,7 +100,7 @@ class Cutter {
       if (this.batch.length >= this.capacity) yield* this.cut();
       const { batch } = this, taken = bytes.subarray(0, Math.max(0, this.capacity - batch.length));
       this.reserve(taken.length);
-      batch.bytes.set(taken, batch.length);
+      copyShared(taken, batch.bytes, batch.length);
       batch.length += taken.length;
       bytes = bytes.subarray(taken.length);
     }
@@ -149,15 +150,15 @@ class Cutter {
   }
 
   private emptyBatch(): Batch {
-    const buffer = this.options.spare.pop() ?? new ArrayBuffer(this.capacity + 2 * SLACK);
+    const buffer = this.options.spare.pop() ?? new SharedArrayBuffer(this.capacity + 2 * SLACK);
     return { bytes: new Uint8Array(buffer), length: 0, parts: [] };
   }
 
   private reserve(count: number): void {
     const { batch } = this, needed = batch.length + count;
     if (needed + SLACK <= batch.bytes.length) return;
-    batch.bytes = new Uint8Array(
-      batch.bytes.buffer.transferToFixedLength(Math.max(needed, this.capacity) + 2 * SLACK),
-    );
+    const larger = new Uint8Array(new SharedArrayBuffer(Math.max(needed, this.capacity) + 2 * SLACK));
+    larger.set(batch.bytes.subarray(0, batch.length));
+    batch.bytes = larger;
   }
 }

@@ -17,7 +17,7 @@ import { writeRuns } from "./runs.ts";
 
 export interface ChunkJob {
   chunk: number;
-  transfer: [ArrayBuffer];
+  bytes: Uint8Array<SharedArrayBuffer>;
   length: number;
   parts: (Part & { name: string })[];
   tolerance: Tolerance;
@@ -48,14 +48,14 @@ export interface RefusalReport extends Pick<Refusal, "message" | "flag"> {
 }
 
 export type ChunkResult =
-  & { transfer: [ArrayBuffer]; parts: StretchReport[] }
+  & { parts: StretchReport[] }
   /** A refusal is in the first part that has no report. */
   & ({ contents: ChunkContents } | { refusal: RefusalReport });
 
 const reader = new EntityReader();
 
 export function writeChunk(job: ChunkJob): ChunkResult {
-  const { chunk, transfer, limit } = job, bytes = new Uint8Array(transfer[0]);
+  const { chunk, bytes, limit } = job;
   const folder = new WorkFolder(job.workPath, true), quarantine = new Quarantine(folder, chunk, bytes);
   const parts: StretchReport[] = [];
   const documents = new DocumentReader(reader, job.tolerance, limit, (id, oddity) => {
@@ -70,7 +70,7 @@ export function writeChunk(job: ChunkJob): ChunkResult {
     quarantine.finish();
     const before = bytes.subarray(job.parts[parts.length].start, error.position);
     const newlines = before.reduce((count, byte) => count + +(byte === BYTE.NEWLINE), 0);
-    return { transfer, parts, refusal: { message: error.message, flag: error.flag, offset: before.length, newlines } };
+    return { parts, refusal: { message: error.message, flag: error.flag, offset: before.length, newlines } };
   }
   const contents = {
     ...countEntities(),
@@ -78,7 +78,7 @@ export function writeChunk(job: ChunkJob): ChunkResult {
     quarantine: quarantine.finish(),
     runs: writeRuns(reader, chunk, job.rangeSize, folder),
   };
-  return { transfer, parts, contents };
+  return { parts, contents };
 }
 
 function countEntities(): Pick<ChunkContents, "entities" | "stubs" | "rows" | "highestIds"> {

@@ -19,7 +19,7 @@ export class OtherPipeError extends UserError {}
 
 /** Reads the inputs as batches. Disposing of it stops the reading. */
 export class BatchSource implements Disposable {
-  readonly spare: ArrayBuffer[] = [];
+  readonly spare: SharedArrayBuffer[] = [];
   private readonly stop = new AbortController();
   private readonly batches: AsyncIterator<Batch>;
   private checksum = 0;
@@ -84,10 +84,10 @@ export async function split(paths: string[], job: Job, folder: WorkFolder, pool:
   if (hasPipe(job) && !await source.replay(totals.chunks, totals.checksum)) throw new OtherPipeError();
   if (!totals.next) return totals;
 
-  function scan(chunk: number, batch: Batch, buffer: ArrayBuffer): Promise<ChunkResult> {
+  function scan(chunk: number, batch: Batch): Promise<ChunkResult> {
     return pool.run("writeChunk", {
       chunk,
-      transfer: [buffer],
+      bytes: batch.bytes,
       length: batch.length,
       parts: batch.parts.map((part) => ({ ...part, name: paths[part.input] })),
       tolerance: options,
@@ -100,15 +100,15 @@ export async function split(paths: string[], job: Job, folder: WorkFolder, pool:
   let started = totals.chunks;
   const scanned = inOrder(source, pool.size + 1, async (batch) => {
     const chunk = started++, entitiesBefore = totals.entities;
-    return { batch, chunk, entitiesBefore, result: await scan(chunk, batch, batch.bytes.buffer) };
+    return { batch, chunk, entitiesBefore, result: await scan(chunk, batch) };
   });
   for await (let { batch, chunk, entitiesBefore, result } of scanned) {
     // How many entities the limit leaves for this chunk was not known while those before it were being scanned.
     const mayOvershoot = "refusal" in result || totals.entities + result.contents.entities >= limit;
     if (mayOvershoot && limit < Infinity && entitiesBefore < totals.entities) {
-      result = await scan(chunk, batch, result.transfer[0]);
+      result = await scan(chunk, batch);
     }
-    source.spare.push(result.transfer[0]);
+    source.spare.push(batch.bytes.buffer);
 
     const isLimitReached = "contents" in result && totals.entities + result.contents.entities >= limit;
     const report = checkInputs(paths, batch, result, totals.report, options, isLimitReached);
