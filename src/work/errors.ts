@@ -3,6 +3,9 @@ export class UserError extends Error {
   override name = "UserError";
 }
 
+/** The reader of standard output has seen enough, as `head` does. That is no failure. */
+export class ClosedOutputError extends Error {}
+
 const REMEDIES: Record<string, string> = {
   ENOSPC: "Free some disk space",
   EDQUOT: "Free some disk space",

@@ -3,7 +3,7 @@ import { existsSync } from "node:fs";
 export { existsSync as exists };
 
 /** Writes all of `bytes`. A failure names `path`, which the system's own message for a write leaves out. */
-export function writeAll(file: Deno.FsFile, path: string, bytes: Uint8Array): void {
+export function writeAll(file: Pick<Deno.FsFile, "writeSync">, path: string, bytes: Uint8Array): void {
   try {
     for (let done = 0; done < bytes.length;) done += file.writeSync(bytes.subarray(done));
   } catch (error) {

@@ -51,7 +51,7 @@ export interface RangeResult {
 /** Those of the latest table are kept from job to job, with their memory. */
 let shredders: Shredder[] = [];
 /** The latest job's objects are kept too. If all of a class were collected, V8 would discard the code that uses it. */
-let latest: [RangeMill, Merge] | undefined;
+const latest: { mill?: RangeMill; merge?: Merge } = {};
 const spelledId = new ByteBuffer();
 
 export function millRange(job: RangeJob): RangeResult {
@@ -62,7 +62,7 @@ export function millRange(job: RangeJob): RangeResult {
   }
   const mill = new RangeMill(job, section);
   for (const merge of mergeBlocks(job.blocks, job.from, job.to)) {
-    latest = [mill, merge];
+    Object.assign(latest, { mill, merge });
     mill.millKey(merge);
   }
   return mill.result();
