@@ -1,3 +1,4 @@
 import type { CommandUnknownOpts } from "@commander-js/extra-typings";
+import { sqlCommand } from "./sql.ts";
 
-export const commands: CommandUnknownOpts[] = [];
+export const commands: CommandUnknownOpts[] = [sqlCommand];
