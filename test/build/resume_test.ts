@@ -1,0 +1,140 @@
+import assert from "node:assert/strict";
+import { existsSync } from "node:fs";
+import { gzipSync } from "node:zlib";
+import { filter, isMissing } from "../input/helpers.ts";
+import { fails, wikimill } from "../support/command.ts";
+import { dumpText } from "../support/entities.ts";
+import { assertTables } from "../support/tables.ts";
+import { CAN_MOUNT, chunksIn, digests, fractions, onDisk, sampleEntities, shuffled, site, WORK } from "./helpers.ts";
+
+const BASE = sampleEntities(800);
+const ENTITIES = shuffled(
+  [...BASE, ...sampleEntities(800, 2).filter((_, i) => i % 20 === 0), ...BASE.slice(0, 40)],
+  3,
+);
+/** With values for the quarantine, which must survive too. */
+const DUMP = dumpText(ENTITIES.map((entity, i) => i % 50 === 0 ? { ...entity, novel: i } : entity));
+const SIZES = ["--chunk-size", "40k", "--file-size", "8k"];
+
+function killedAt(change, here, args, options = {}) {
+  const before = `deno=$1; shift 2; set -- "$deno" run --preload '${import.meta.resolve("./kill_switch.ts")}' "$@"`;
+  return wikimill(here.command(args), { cwd: here.path, before, env: { KILL_AT: `${change}` }, ...options });
+}
+
+/** What a run that nothing disturbs leaves, and how many changes to the disk it makes. */
+async function undisturbed(here, args, options) {
+  const { code, stderr } = await killedAt(Infinity, here, args, options);
+  assert.equal(code, 0, stderr);
+  const files = digests(here.out), changes = Number(/(\d+) changes/.exec(stderr)[1]);
+  return { files, changes };
+}
+
+function stageOf(here, { code, stderr }) {
+  assert.equal(code, 137, stderr);
+  assert.ok(!existsSync(`${here.out}/manifest.json`));
+  return existsSync(`${here.out}/wikidata-aliases`) ? "placing" : /Writing/.test(stderr) ? "writing" : "reading";
+}
+
+Deno.test("build gives the same bytes after kill -9 at any stage", async () => {
+  using here = site({ "in.json": DUMP });
+  const args = ["in.json", ...SIZES], { files, changes } = await undisturbed(here, args);
+  await assertTables(here.out, ENTITIES);
+
+  const stages = new Set(), spread = fractions(4, 4).map((fraction, i) => Math.ceil((i + fraction) / 4 * changes));
+  for (const [trial, change] of [3, 30, ...spread, changes - 10].entries()) {
+    here.clear();
+    stages.add(stageOf(here, await killedAt(change, here, args)));
+    await here.build([...args, "--workers", `${1 + trial % 3}`]);
+    assert.deepEqual(digests(here.out), files, `after a kill at change ${change}`);
+  }
+  assert.deepEqual([...stages], ["reading", "writing", "placing"]);
+
+  here.clear();
+  await killedAt(changes, here, args);
+  assert.match(await here.build(args), /already built/);
+  assert.deepEqual(digests(here.out), files, "after a kill before the work folder is deleted");
+});
+
+Deno.test("build gets there through one kill after another", { ignore: isMissing("bzip2") }, async () => {
+  const third = Math.floor(ENTITIES.length / 3), part = (i) => dumpText(ENTITIES.slice(i * third, (i + 1) * third));
+  using here = site({
+    "a.bz2": filter("bzip2", ["-1"], Buffer.from(part(0))),
+    "b.gz": Buffer.concat([gzipSync(part(1).slice(0, 3e5)), gzipSync(part(1).slice(3e5))]),
+    "c.json": part(2),
+  });
+  const args = ["a.bz2", "b.gz", "c.json", ...SIZES], { files, changes } = await undisturbed(here, args);
+  here.clear();
+
+  for (let chunks = 0, run = 0; run < 3; run++) {
+    const result = await killedAt(14, here, args);
+    assert.equal(stageOf(here, result), "reading");
+    if (run > 0) assert.match(result.stderr, RegExp(`Continuing after ${chunks} chunks`));
+    assert.ok(chunksIn(here.out) > chunks);
+    chunks = chunksIn(here.out);
+  }
+  for (const share of [0.5, 0.1]) stageOf(here, await killedAt(Math.floor(share * changes), here, args));
+  await here.build(args);
+  assert.deepEqual(digests(here.out), files);
+});
+
+Deno.test("build passes over a torn last line in its ledger, and refuses a damaged one", async () => {
+  using here = site({ "in.json": DUMP });
+  const args = ["in.json", ...SIZES], { files } = await undisturbed(here, args);
+  here.clear();
+  await killedAt(20, here, args);
+  const ledger = `${here.out}/${WORK}/chunks.jsonl`, text = Deno.readTextFileSync(ledger);
+
+  Deno.writeTextFileSync(ledger, text.replace("\n", "\n?"));
+  await here.refuses(args, /chunks\.jsonl, line 2 is damaged.*start again/);
+
+  Deno.writeTextFileSync(ledger, text.slice(0, text.lastIndexOf("\n") - 10) + "\0".repeat(5000));
+  await here.build(args);
+  assert.deepEqual(digests(here.out), files);
+});
+
+Deno.test("build continues from a pipe that brings the same bytes, and no other", async () => {
+  using here = site();
+  const args = ["-", ...SIZES], stdin = gzipSync(DUMP), other = DUMP.replace("river", "RIVER");
+  const { files } = await undisturbed(here, args, { stdin });
+  assert.match(await here.build(args, { stdin }), /already built/);
+  await fails(here.command(args), /finished build with other content in the pipe/, { cwd: here.path, stdin: other });
+  here.clear();
+
+  assert.equal(stageOf(here, await killedAt(30, here, args, { stdin })), "reading");
+  await here.refuses(args, /unfinished build with other content in the pipe/, { stdin: other });
+  await here.build(args, { stdin });
+  assert.deepEqual(digests(here.out), files);
+});
+
+/** Each `restrict(sizes)` gives shell commands that leave just room for files of these sizes. */
+const SHORTAGES = {
+  "a limit on file size": {
+    message: /File too large.*out\/.*same command again/,
+    restrict: (sizes) => `trap "" XFSZ; ulimit -f ${Math.ceil(Math.max(...sizes) / 512)}`,
+  },
+  "a full disk": {
+    ignore: !CAN_MOUNT,
+    message: /No space left.*out\/.*Free some disk space/,
+    restrict: (sizes) => onDisk(`size=${sizes.reduce((total, size) => total + Math.ceil(size / 4096) * 4096, 0)}`),
+  },
+};
+
+for (const [name, { ignore = false, message, restrict }] of Object.entries(SHORTAGES)) {
+  Deno.test(`build continues after ${name}, in either pass`, { ignore }, async () => {
+    using here = site({ "in.json": DUMP });
+    const args = ["in.json", "--chunk-size", "400k"];
+    await here.build([...args, "--keep-work"]);
+    const sizes = Object.keys(digests(here.out)).filter((path) => /chunk|job/.test(path))
+      .map((path) => Deno.statSync(`${here.out}/${path}`).size);
+    Deno.removeSync(`${here.out}/${WORK}`, { recursive: true });
+    const files = digests(here.out);
+
+    for (const [share, reachesWriting] of [[0.3, false], [1.01, true]]) {
+      here.clear();
+      const stderr = await here.refuses(args, message, { before: restrict(sizes.map((size) => share * size)) });
+      assert.equal(/Writing/.test(stderr), reachesWriting);
+      await here.build(args);
+      assert.deepEqual(digests(here.out), files);
+    }
+  });
+}
