@@ -15,18 +15,11 @@ export class TransientError extends UserError {
   }
 }
 
-/**
- * Calls `attempt` until it throws no `TransientError`, with a delay that doubles. An attempt that got somewhere
- * before it failed calls `progressed`, which starts the count again.
- */
-export async function retrying<Result>(
-  attempt: (progressed: () => void) => Promise<Result>,
-  signal?: AbortSignal,
-): Promise<Result> {
-  let failures = 0;
-  while (true) {
+/** Calls `attempt` until it throws no `TransientError`, with a delay that doubles. */
+export async function retrying<Result>(attempt: () => Promise<Result>, signal?: AbortSignal): Promise<Result> {
+  for (let failures = 0;; failures++) {
     try {
-      return await attempt(() => failures = 0);
+      return await attempt();
     } catch (error) {
       signal?.throwIfAborted();
       if (!(error instanceof TransientError)) throw error;
@@ -38,7 +31,7 @@ export async function retrying<Result>(
         );
       }
       // The jitter keeps connections that failed together from returning together.
-      const backOff = retryDelay * Math.min(2 ** failures++, LONGEST_BACK_OFF) * (1 - Math.random() / 4);
+      const backOff = retryDelay * Math.min(2 ** failures, LONGEST_BACK_OFF) * (1 - Math.random() / 4);
       const seconds = Math.max(backOff, error.waitSeconds);
       console.error(`${error.message}. Trying again in ${formatSeconds(seconds)}`);
       await sleep(seconds * 1000, undefined, { signal });

@@ -1,22 +1,28 @@
+import { isUrl } from "../http/url.ts";
 import { UserError } from "../work/errors.ts";
 import { decodeBzip2 } from "./bzip2/decode.ts";
 import type { Bzip2Options } from "./bzip2/stretches.ts";
 import { detectFormat, type Format, HEAD_BYTES, rejectUnsupported } from "./format.ts";
 import { decodeGzip } from "./gzip.ts";
+import { Md5Check } from "./md5.ts";
 import { type Piece, PIECE_BYTES, type RestartPoint } from "./piece.ts";
 import { ByteReader } from "./reader.ts";
 import { type ByteSource, openFile } from "./source.ts";
+import { openUrl, type UrlOptions } from "./url_source.ts";
 import { decodeZstd } from "./zstd.ts";
 
 export { TruncatedError } from "./errors.ts";
+export { probeUrl } from "../http/transfer.ts";
 export type { Piece, RestartPoint };
 
-export interface InputOptions {
+export interface InputOptions extends UrlOptions {
   /**
    * Delivers the decoded bytes from `offset` on. A seekable source jumps to `restart`, or straight to `offset` if it is
    * plain; any other is decoded from its start.
    */
   from?: { offset: number; restart?: RestartPoint };
+  /** What the source's bytes must add up to, in hex. If they do not, the stream ends in an error. */
+  md5?: string;
   bzip2: Bzip2Options;
 }
 
@@ -31,9 +37,9 @@ const DECODERS: Record<Format, Decoder> = {
 
 const BEGINNING: RestartPoint = { decoded: 0, source: 0 };
 
-/** The decoded bytes of a file, or of standard input for `-`. The format is told by content. */
+/** The decoded bytes of a file, of a URL, or of standard input for `-`. The format is told by content. */
 export function readInput(name: string, options: InputOptions): ReadableStream<Piece> {
-  return readSource(() => openFile(name), options);
+  return readSource(() => isUrl(name) ? openUrl(name, options) : openFile(name), options);
 }
 
 /** The decoded bytes of any source, which is opened on the first read and closed however the stream ends. */
@@ -42,14 +48,16 @@ export function readSource(open: () => Promise<ByteSource>, options: InputOption
   return ReadableStream.from(async function* () {
     const source = await open();
     try {
-      yield* decode(new ByteReader(source), options);
+      yield* decode(source, options);
     } finally {
       source.close();
     }
   }());
 }
 
-async function* decode(reader: ByteReader, options: InputOptions): AsyncGenerator<Piece> {
+async function* decode(source: ByteSource, options: InputOptions): AsyncGenerator<Piece> {
+  const md5 = options.md5 === undefined ? undefined : await Md5Check.of(source, options.md5);
+  const reader = new ByteReader(md5?.source ?? source);
   const { offset, restart } = options.from ?? { offset: 0 };
   const changed = () =>
     new UserError(
@@ -58,12 +66,14 @@ async function* decode(reader: ByteReader, options: InputOptions): AsyncGenerato
     );
 
   const format = detectFormat(await reader.peek(HEAD_BYTES));
-  const target = format === "plain" ? { decoded: offset, source: offset } : restart;
+  const nearest = format === "plain" ? { decoded: offset, source: offset } : restart;
+  const target = md5 ? restart?.md5 && restart : nearest;
   const start = target && target.source > 0 && await reader.seek(target.source) ? target : BEGINNING;
   if (reader.offset !== start.source) throw changed();
 
   let position = start.decoded;
-  for await (const piece of DECODERS[format](reader, start, options)) {
+  const pieces = DECODERS[format](reader, start, options);
+  for await (const piece of md5?.follow(pieces, start) ?? pieces) {
     if (position === 0) rejectUnsupported(reader.name, piece.bytes);
     const bytes = piece.bytes.subarray(Math.max(0, offset - position));
     position += piece.bytes.length;

@@ -6,6 +6,8 @@ export interface RestartPoint {
   source: number;
   /** A bzip2 block starts at any bit of that byte, and continues the checksum of its stream. */
   bzip2?: { bit: number; streamCrc: number };
+  /** The state of the md5 of the source's first `source` bytes, where one is being checked. */
+  md5?: string;
 }
 
 export interface Piece {
@@ -13,7 +15,7 @@ export interface Piece {
   bytes: Uint8Array;
   /** Bytes of the source consumed so far. */
   sourceOffset: number;
-  /** The latest restart point at or before this piece's first byte. Plain input has and needs none. */
+  /** The latest restart point at or before this piece's first byte. Plain input has none, but for an md5. */
   restart?: RestartPoint;
 }
 
