@@ -39,8 +39,10 @@ export async function retrying<Result>(attempt: () => Promise<Result>, signal?: 
   }
 }
 
-/** The wait that a `Retry-After` header asks for, as seconds or as a date; 0 without one. */
+/** The seconds until a `RateLimit` that is used up resets, or else those that `Retry-After` asks for, or 0. */
 export function retryAfter(headers: Headers): number {
+  const reset = /;\s*r=0\s*;\s*t=(\d+)/.exec(headers.get("ratelimit") ?? "");
+  if (reset) return Number(reset[1]) + 1;
   const value = headers.get("retry-after") ?? "";
   // By the server's own clock, since ours may differ.
   const now = Date.parse(headers.get("date") ?? "") || Date.now();

@@ -13,11 +13,15 @@ export interface RemoteFile {
   acceptsRanges: boolean;
 }
 
+/** An address whose content cannot change needs no version. */
+type KnownFile = Omit<RemoteFile, "version"> & Partial<RemoteFile>;
+
 export type TransferOptions = Pick<RequestOptions, "headers" | "signal">;
 
+const NO_ACCESS = "Check that you have access to it";
 const REMEDIES: Record<number, string> = {
-  401: "The server wants credentials",
-  403: "The server refuses this client or address. Try a mirror, or name a contact in WIKIMILL_CONTACT",
+  401: NO_ACCESS,
+  403: `${NO_ACCESS}. Wikimedia also refuses clients that it cannot reach: put your address in WIKIMILL_CONTACT`,
 };
 
 /** Gives undefined if the server tells no size or no version. Such a file can be read only in one go, like a pipe. */
@@ -44,7 +48,7 @@ export class Transfer implements Disposable {
 
   constructor(
     private readonly url: string,
-    private readonly file: RemoteFile | undefined,
+    private readonly file: KnownFile | undefined,
     private position = 0,
     private readonly end = file?.bytes ?? Infinity,
     private readonly options: TransferOptions = {},
@@ -103,7 +107,7 @@ export class Transfer implements Disposable {
     const { url, file, position } = this;
     const range = file?.acceptsRanges ? `bytes=${position}-${this.end - 1}` : undefined;
     const answer = this.answer = await get(url, range, this.options);
-    if (file && describeFile(answer)?.version !== file.version) throw changedError(url);
+    if (file?.version && describeFile(answer)?.version !== file.version) throw changedError(url);
     this.received = contentRange(answer)?.start ?? 0;
     if (this.received !== (range ? position : 0)) {
       throw new TransientError(`${displayUrl(url)} did not answer with the range that was asked for`);
