@@ -8,6 +8,13 @@ export function count(text: string): number {
   return number;
 }
 
+/** Parses values parted by commas or spaces, and adds them to those of an earlier use of the flag. */
+export function list(text: string, earlier: string[] = []): string[] {
+  const values = text.split(/[\s,]+/).filter((value) => value !== "");
+  if (values.length === 0) throw new InvalidArgumentError("Give one or more values, with commas between them.");
+  return [...earlier, ...values];
+}
+
 /** Makes a parser of sizes from `least` to `most` bytes. */
 export function size(least: number, most = Infinity): (text: string) => number {
   return (text) => {

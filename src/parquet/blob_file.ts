@@ -9,6 +9,7 @@ import { writeDataPage } from "./page.ts";
 
 const LAYOUT = layoutOf({ fields: [{ name: "block", type: "binary" }] });
 
+/** Blobs are read back soon and once. Against level 1, they take a third more room and a build takes 4% less CPU. */
 const LEVEL = -3;
 
 /** How a page of one value starts: the length of its levels, a run of one "present", and room for the value's length. */

@@ -66,8 +66,10 @@ export function listSlots(outer: Slots, parent: Definition, list: Column): [Slot
     repetition: new Uint8Array(most),
     maxRepetition: outer.maxRepetition + 1,
   };
-  // The list, its repeated group and its element each take a level. No list is empty and no element null.
-  const definition = { levels: new Uint8Array(most), max: parent.max + 3 };
+  // The list, its repeated group and its element each take a level. No list is empty, and no element is null unless
+  // it is itself a list, which then takes its own level.
+  const holdsLists = list.place.children[0].field.type === "list";
+  const definition = { levels: new Uint8Array(most), max: parent.max + (holdsLists ? 2 : 3) };
   slots.ofRow[outer.ofRow.length - 1] = slots.count = fillSlots(outer, parent.levels, list, slots, definition);
   return [slots, definition];
 }

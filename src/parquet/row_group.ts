@@ -53,19 +53,21 @@ export class RowGroupBuilder {
     return { bytes: new Uint8Array(out.getBuffer()), rows, columns };
   }
 
-  /** `definition` reaches down to `place` itself. */
+  /** `definition` reaches down to `place` itself or, for a list, to just above it. */
   private encodeInside(place: Place, slots: Slots, definition: Definition): ColumnChunk[] {
+    if (place.field.type === "list") {
+      return this.encodeInside(place.children[0], ...listSlots(slots, definition, this.columns[place.index]));
+    }
     if (place.field.type !== "struct") {
       const isSorted = place.path.length === 1 && place.field.name === this.schema.sortedBy;
       return [
         encodeColumn(out, { column: this.columns[place.index], slots, definition, isSorted, inspect: this.inspect }),
       ];
     }
-    return place.children.flatMap((child) =>
-      child.field.type === "list"
-        ? this.encodeInside(child.children[0], ...listSlots(slots, definition, this.columns[child.index]))
-        : this.encodeInside(child, slots, define(slots, definition, this.columnsIn(child)))
-    );
+    return place.children.flatMap((child) => {
+      const inner = child.field.type === "list" ? definition : define(slots, definition, this.columnsIn(child));
+      return this.encodeInside(child, slots, inner);
+    });
   }
 
   private columnsIn(place: Place): Column[] {

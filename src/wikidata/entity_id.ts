@@ -1,5 +1,5 @@
 /** Entity ids as numbers: a code, for sets and bitmaps, and a sort key, which orders them as their text does. */
-import type { ByteBuffer } from "../bytes/byte_buffer.ts";
+import { bufferOf, type ByteBuffer } from "../bytes/byte_buffer.ts";
 
 /** MediaInfo, property and item, in byte order. */
 export const ID_LETTERS = "MPQ";
@@ -28,6 +28,16 @@ export function parseId(bytes: Uint8Array, start: number, end: number): number {
   return number < ID_NUMBERS ? letter * ID_NUMBERS + number : NOT_AN_ID;
 }
 
+export function codeOf(id: string): number {
+  const { bytes, length } = bufferOf(id);
+  return parseId(bytes, 0, length);
+}
+
+/** `Q42` for `q42`, `wd:Q42`, `Item:Q42` or a URL of that entity. What is none of these is not made an id. */
+export function tidyId(text: string): string {
+  return /(?:^|[/:])([mpq]\d+)(?:\.\w+|\/)?(?:[?#].*)?>?$/i.exec(text.trim())?.[1].toUpperCase() ?? text;
+}
+
 /** The position of the id's letter in `ID_LETTERS`. */
 export function letterOf(code: number): number {
   return Math.floor(code / ID_NUMBERS);
@@ -42,6 +52,8 @@ export const SORT_KEYS = 2 ** 37;
 
 // A sort key is the letter, then ten places in base 11: each digit plus one, and zeros where a short id has ended.
 const HALF = 11 ** 5;
+
+export const FIRST_ITEM_KEY = ID_LETTERS.indexOf("Q") * HALF * HALF;
 
 /** These bytes spell an id. */
 export function sortKey(bytes: Uint8Array, start: number, end: number): number {

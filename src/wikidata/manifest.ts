@@ -1,6 +1,7 @@
 import { join } from "node:path";
 import type { Counts } from "./counts.ts";
 import type { Job } from "./job.ts";
+import type { Coverage } from "./mill/census.ts";
 
 export interface ManifestFile {
   /** From the build's folder, with forward slashes. */
@@ -10,22 +11,34 @@ export interface ManifestFile {
   sha256: string;
 }
 
+export interface QuarantineFile extends ManifestFile {
+  /** Rows with these values of `entity` are from copies of a repeated id that are not in the tables. */
+  superseded?: number[];
+}
+
 /** A build is finished when, and only when, its folder has this. */
 export interface Manifest extends Job {
   counts: {
-    /** In the tables. With `repeatedIds`, all that were read. */
+    /** In the tables. With `repeatedIds` and `outsideSubset`, all that were read. */
     entities: number;
     repeatedIds: number;
+    outsideSubset: number;
     missingStubs: number;
     /** By dataset. */
     rows: Counts;
+    /** By dataset, for labels, descriptions and aliases. */
+    coverage: Record<string, Coverage>;
+    /** For a subset: how often each value of each filter was met in the input. */
+    matches?: Counts;
     /** By the pattern of their paths. */
     quarantined: Counts;
+    /** For the source copy, its snaks on deleted properties. They are not among `quarantined`. */
+    removedSnaks?: number;
   };
   /** For an input that was a pipe: how many chunks were read, and their CRC-32. */
   piped?: { chunks: number; checksum: number };
   files: ManifestFile[];
-  quarantine: ManifestFile[];
+  quarantine: QuarantineFile[];
 }
 
 export function manifestPath(folder: string): string {

@@ -32,7 +32,7 @@ export interface MapTable extends Table {
   members: string[];
   /** Whether an entry of the map is a list of rows, rather than one row. */
   holdsLists: boolean;
-  /** Which is the row's key where the map's key and the member named by `keyedBy` differ. */
+  /** Where a row repeats its key in a member named by `keyedBy`: which of the two counts if they differ. */
   trusts?: "map" | "member";
   /** Members that the API derives from others. */
   ignores?: string[];
@@ -43,15 +43,15 @@ type Options = Origin & { encoding?: "plain" | "delta" };
 const text = (name: string, options: Options = {}): TableField => ({ name, type: "text", ...options });
 const integer = (name: string, origin: Origin = {}): TableField => ({ name, type: "integer", ...origin });
 const double = (name: string, origin: Origin = {}): TableField => ({ name, type: "double", ...origin });
-const list = (name: string, element: TableField): TableField => ({ name, type: "list", element });
+export const list = (name: string, element: TableField): TableField => ({ name, type: "list", element });
 const texts = (name: string): TableField => list(name, text("element"));
 
-function struct(name: string, fields: TableField[], origin: Origin = {}): TableField {
+export function struct(name: string, fields: TableField[], origin: Origin = {}): TableField {
   return { name, type: "struct", fields, ...origin };
 }
 
 /** Lifts the fields of a JSON object into the struct around it. */
-function within(member: string, fields: TableField[]): TableField[] {
+export function within(member: string, fields: TableField[]): TableField[] {
   return fields.map((field) => ({
     ...field,
     from: [member, ...Array.isArray(field.from) ? field.from : [field.name]],
@@ -59,13 +59,13 @@ function within(member: string, fields: TableField[]): TableField[] {
 }
 
 /** The JSON value of the enclosing struct, where it is of this field's type. */
-const ITSELF: Origin = { from: [] };
+export const ITSELF: Origin = { from: [] };
 
 function coordinate(name: string): TableField {
   return struct(name, [double(`${name}__number`, ITSELF), integer(`${name}__integer`, { from: "nowhere" })]);
 }
 
-const DATA_VALUE = [
+export const DATA_VALUE = [
   text("id", { mentions: "labels" }),
   text("datavalue__string", ITSELF),
   struct("precision", [integer("precision__integer", ITSELF), double("precision__number", ITSELF)]),
@@ -91,21 +91,25 @@ const DATA_VALUE = [
 const VALUE_TYPES = ["wikibase-entityid", "string", "time", "monolingualtext", "quantity", "globecoordinate"];
 const DATATYPES = ["wikibase-item", "external-id", "string", "time", "url", "monolingualtext", "quantity"];
 
+export const PROPERTY = text("property", { mentions: "property-labels" });
+export const DATATYPE = text("datatype", { words: DATATYPES });
+export const RANK = text("rank", { words: ["normal", "preferred", "deprecated"] });
+
 const SNAK = [
   text("snaktype", { words: ["value", "somevalue", "novalue"] }),
-  text("property", { mentions: "property-labels" }),
+  PROPERTY,
   text("hash", { encoding: "plain" }),
   struct("datavalue", DATA_VALUE, { from: ["datavalue", "value"] }),
   text("datavalue_type", { from: ["datavalue", "type"], words: VALUE_TYPES }),
-  text("datatype", { words: DATATYPES }),
+  DATATYPE,
 ];
 
-function snakGroups(name: string): TableField {
-  const snaks = { ...list("value", struct("element", SNAK)), ...ITSELF };
+export function snakGroups(name: string, snak = SNAK): TableField {
+  const snaks = { ...list("value", struct("element", snak)), ...ITSELF };
   return list(name, struct("element", [text("key", { from: "key" }), snaks]));
 }
 
-const SUBJECT = text("id", { from: "subject" });
+export const SUBJECT = text("id", { from: "subject" });
 
 function terms(name: string, holdsLists: boolean): MapTable {
   return {
@@ -149,7 +153,7 @@ export const CLAIMS: MapTable = {
     ...within("mainsnak", SNAK),
     text("statement_type", { from: ["type"], words: ["statement"] }),
     text("statement_id", { from: ["id"], encoding: "delta" }),
-    text("rank", { words: ["normal", "preferred", "deprecated"] }),
+    RANK,
     list("references", struct("element", [text("hash"), snakGroups("snaks"), texts("snaks-order")])),
     snakGroups("qualifiers"),
     texts("qualifiers-order"),
@@ -183,7 +187,5 @@ export const CLAIMS_LABELS: Table = {
 
 export const MAP_TABLES = [LABELS, DESCRIPTIONS, ALIASES, LINKS, CLAIMS];
 
-/** The tables that the scanner fills. Records name their table by its position here. */
-export const SCANNED_TABLES: Table[] = [...MAP_TABLES, ENTITIES];
-
+/** Records name their table by its position here. */
 export const TABLES: Table[] = [...MAP_TABLES, CLAIMS_LABELS, ENTITIES];

@@ -3,6 +3,7 @@ import type { Table } from "./schema.ts";
 export const MAIN = 0, SCHOLAR = 1;
 export type EntitySet = typeof MAIN | typeof SCHOLAR;
 export const SETS: EntitySet[] = [MAIN, SCHOLAR];
+export const SET_NAMES = ["main", "scholar"];
 
 /** The folder, and Hub repo, that holds one table of one set. */
 export function datasetName(set: EntitySet, table: Table): string {

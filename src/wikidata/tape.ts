@@ -10,7 +10,6 @@
  * Absent values have no token.
  */
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
-import { MAP_TABLES } from "./schema.ts";
 
 export const TOKEN = {
   /** The tag of the row. */
@@ -49,14 +48,4 @@ export function textEnd({ bytes, view }: ByteBuffer, token: number): number {
   const length = bytes[token + 1];
   if (length < FIRST_WORD) return token + 2 + length;
   return length === LONG_TEXT ? token + 6 + view.getInt32(token + 2, true) : token + 2;
-}
-
-/**
- * An entity's own record starts with what it takes to drop a repeated id: its revision as a double, then its number
- * of rows in each of `MAP_TABLES` as a 32-bit integer.
- */
-export const ENTITY_HEADER_BYTES = 8 + 4 * MAP_TABLES.length;
-
-export function rowCountAt(record: number, table: number): number {
-  return record + 8 + 4 * table;
 }

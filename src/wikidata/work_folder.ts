@@ -40,6 +40,10 @@ export class WorkFolder {
     return join(this.path, `${name}.jsonl`);
   }
 
+  download(input: number): string {
+    return join(this.path, `download_${input}.parquet`);
+  }
+
   staged(name: string): string {
     return join(this.path, "staged", name);
   }

@@ -27,11 +27,11 @@ export class Pool<Offered extends Jobs> implements Disposable {
   run<Name extends keyof Offered & string>(
     name: Name,
     input: Parameters<Offered[Name]>[0],
-  ): Promise<ReturnType<Offered[Name]>> {
+  ): Promise<Awaited<ReturnType<Offered[Name]>>> {
     const job = { name, input, ...Promise.withResolvers<unknown>() };
     this.waiting.push(job);
     this.dispatch();
-    return job.promise as Promise<ReturnType<Offered[Name]>>;
+    return job.promise as Promise<Awaited<ReturnType<Offered[Name]>>>;
   }
 
   /** Waits for the jobs handed in so far, whether they succeed or not. */
@@ -79,9 +79,9 @@ export function serve(jobs: Jobs): void {
   // The first reply detaches a buffer inside Deno, and V8 would then discard all code compiled for byte arrays.
   new Uint8Array(new ArrayBuffer(128)).buffer.transfer();
   const port = self as unknown as Pick<Worker, "onmessage" | "postMessage">;
-  port.onmessage = ({ data }: MessageEvent<Request>): void => {
+  port.onmessage = async ({ data }: MessageEvent<Request>): Promise<void> => {
     try {
-      const output = jobs[data.name](data.input as never);
+      const output = await jobs[data.name](data.input as never);
       port.postMessage({ output } satisfies Reply);
     } catch (thrown) {
       const error = explain(thrown);

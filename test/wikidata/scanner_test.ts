@@ -1,10 +1,10 @@
 import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { SLACK } from "../../src/bytes/byte_buffer.ts";
-import { build } from "../../src/wikidata/build/build.ts";
 import { DocumentReader, Refusal } from "../../src/wikidata/scan/document_reader.ts";
 import { EntityReader } from "../../src/wikidata/scan/entity_reader.ts";
 import { InvalidInput, MAX_NESTING } from "../../src/wikidata/scan/lexer.ts";
+import { scratch, succeeds } from "../support/command.ts";
 import { entitiesArbitrary, entityArbitrary, generateEntities, spell } from "../support/entities.ts";
 import { assertTables } from "../support/tables.ts";
 
@@ -13,6 +13,7 @@ const reader = new EntityReader();
 function open(text) {
   const encoded = new TextEncoder().encode(text), bytes = new Uint8Array(encoded.length + 1 + SLACK);
   bytes.set(encoded);
+  reader.clear();
   reader.open(bytes, encoded.length);
   return encoded;
 }
@@ -43,15 +44,12 @@ function accepts(read) {
 
 Deno.test("any spelling of any entities gives the rows that JSON.parse leads to", async () => {
   const entities = (await fc.sample(entitiesArbitrary, { seed: 1, numRuns: 40 })).flat();
-  const folder = Deno.makeTempDirSync();
-  try {
-    Deno.writeTextFileSync(`${folder}/in.json`, `[${entities.map((entity, seed) => spell(entity, seed)).join(",")}]`);
-    const options = { out: `${folder}/out`, fileSize: 1e5, chunkSize: 5e4, workers: 2 };
-    await build([`${folder}/in.json`], options);
-    await assertTables(options.out, entities);
-  } finally {
-    Deno.removeSync(folder, { recursive: true });
-  }
+  using folder = scratch();
+  Deno.writeTextFileSync(folder.at("in.json"), `[${entities.map((entity, seed) => spell(entity, seed)).join(",")}]`);
+  await succeeds(["build", "in.json", "--out", "out", "--file-size", "100k", "--chunk-size", "50k"], {
+    cwd: folder.path,
+  });
+  await assertTables(folder.at("out"), entities);
 });
 
 Deno.test("the scanner accepts damaged text exactly when JSON.parse does", async () => {

@@ -1,123 +1,197 @@
 import { join } from "node:path";
+import type { HubFlags } from "../../hub/settings.ts";
 import { UserError } from "../../work/errors.ts";
-import { exists, ifFound, remove, writeJson } from "../../work/files.ts";
+import { remove, writeJson } from "../../work/files.ts";
 import { lockFolder } from "../../work/lock.ts";
 import { Pool } from "../../work/pool.ts";
+import { type Progress, startProgress } from "../../work/progress.ts";
 import { counted, formatBytes } from "../../work/units.ts";
-import { differenceFrom, FORMAT, hasPipe, identify, type Job, readJob } from "../job.ts";
+import { CopySource } from "../copy/copy_source.ts";
+import { differenceFrom, FORMAT, hasPipe, type Job, readJob } from "../job.ts";
 import { type Manifest, manifestPath } from "../manifest.ts";
+import type { KeysListener } from "../mill/mill.ts";
 import type { Tolerance } from "../scan/document_reader.ts";
-import { TABLES } from "../schema.ts";
-import { datasetName, SETS } from "../sets.ts";
-import { chunkLedger } from "../split/chunk_ledger.ts";
-import { BatchSource, OtherPipeError, split } from "../split/split.ts";
+import { chunkLedger, SplitTotals } from "../split/chunk_ledger.ts";
+import { DumpSource, OtherPipeError, type Reading } from "../split/dump_source.ts";
+import { split, type Splitting } from "../split/split.ts";
+import { type Filters, subsetOf } from "../subset/filters.ts";
+import { type IdList, readIdList } from "../subset/id_list.ts";
+import { describeSubset, unmatched } from "../subset/subset.ts";
 import { WorkFolder } from "../work_folder.ts";
 import type { WorkerPool } from "../worker.ts";
-import { finish, QUARANTINE_FOLDER } from "./finish.ts";
+import { type LocalFile, outcomeOf, partFiles, putInPlace } from "./finish.ts";
+import { findInputs, type Inputs } from "./inputs.ts";
+import { begunJob, checkFiles, checkUnused, makeOutFolder, usedFolder } from "./out_folder.ts";
 import { chooseSizes, chooseWorkers, defaultMemory } from "./resources.ts";
 
-export interface BuildOptions extends Tolerance {
+const PASSES = { split: "Reading", mill: "Writing" };
+type Pass = keyof typeof PASSES;
+
+export interface BuildOptions extends Partial<Tolerance>, Filters, HubFlags {
+  /** For the tables, the quarantine and the manifest. */
   out: string;
+  /** For intermediates, and nothing else. By default, a folder in `out`. */
+  work?: string;
   fileSize: number;
-  keepWork: boolean;
+  keepWork?: boolean;
   /** By default, the cores that the process may use. */
   workers?: number;
+  /** By default, `workers`. */
+  millWorkers?: number;
   /** By default, most of what the process may use. */
   memory?: number;
   chunkSize?: number;
   limit?: number;
+  /** What the bytes of the one input must add up to. */
+  md5?: string;
+  /** To the server of an input that is a URL. */
+  connections?: number;
+  /** Is told what the progress bar is told, in bytes. */
+  onProgress?(pass: Pass, done: number, total: number | undefined): void;
 }
 
-export interface BuildResult {
-  manifest: Manifest;
-  /** An earlier run had finished it. */
-  wasBuilt: boolean;
-}
+/** Takes over the finished files of some keys. A rerun offers them again, whether or not they are still there. */
+export type Delivery = (files: LocalFile[]) => void | Promise<void>;
 
-/** Builds the tables, or carries on with a build of them that was interrupted. */
-export async function build(paths: string[], options: BuildOptions): Promise<BuildResult> {
-  const { out, memory = defaultMemory() } = options, inputs = paths.map(identify);
-  if (ifFound(() => Deno.statSync(out))?.isDirectory === false) {
-    throw new UserError(`Cannot build into ${out}: it is a file. Give --out a folder.`);
+/** A build in one folder, which it holds until it is disposed of. Each pass does only what is not on record yet. */
+export class Build implements Disposable {
+  readonly job: Job;
+  /** Set if an earlier run had finished the build. */
+  readonly finished: Manifest | undefined;
+  readonly totals = new SplitTotals();
+  readonly folder: WorkFolder;
+  private readonly ids: IdList | undefined;
+  private readonly lock: Disposable;
+  private pool: WorkerPool | undefined;
+
+  /** Without `paths`, it carries on with the inputs on record, which must all have been split. */
+  static async open(paths: string[], options: BuildOptions): Promise<Build> {
+    return new Build(await findInputs(paths, options), options);
   }
-  Deno.mkdirSync(out, { recursive: true });
-  using _lock = lockFolder(out);
 
-  const folder = new WorkFolder(join(out, ".wikimill-work"), options.keepWork);
-  const finished = readJob<Manifest>(manifestPath(out)), begun = finished ?? begunJob(folder);
-  const job = defineJob(inputs, options, begun?.options ?? chooseSizes(memory, options.fileSize));
-  const difference = begun && differenceFrom(begun, job);
-  if (difference) throw usedFolder(out, difference, finished);
-  if (!begun) checkUnused(out);
-
-  const workers = chooseWorkers(memory, job.options, options.workers ?? navigator.hardwareConcurrency);
-  if (workers < (options.workers ?? 0)) {
-    console.error(`Using ${counted(workers, "worker")}, since more would not fit in ${formatBytes(memory)}`);
+  private constructor(private readonly inputs: Inputs, readonly options: BuildOptions) {
+    const { out, work = join(out, ".wikimill-work"), keepWork = false } = options;
+    this.ids = options.ids === undefined ? undefined : readIdList(options.ids);
+    const subset = subsetOf(options, this.ids, inputs.flavour);
+    makeOutFolder(out);
+    using undo = new DisposableStack();
+    this.lock = undo.use(lockFolder(out));
+    this.folder = new WorkFolder(work, keepWork);
+    this.finished = readJob<Manifest>(manifestPath(out));
+    const begun = this.finished ?? begunJob(this.folder);
+    this.job = begun && inputs.paths.length === 0 ? begun : this.defineJob(subset, begun);
+    const difference = begun && differenceFrom(begun, this.job);
+    if (difference) throw usedFolder(out, difference, this.finished);
+    if (!begun) checkUnused(out);
+    if (!this.finished) { for (const entry of chunkLedger(this.folder).entries()) this.totals.add(entry); }
+    undo.move();
   }
-  using pool: WorkerPool = new Pool(new URL("../worker.ts", import.meta.url), workers);
-  try {
-    if (finished) await checkFinished(paths, finished, out, pool);
-    const manifest = finished ?? await run(paths, job, out, folder, pool);
-    folder.discard([folder.path]);
-    return { manifest, wasBuilt: finished !== undefined };
-  } catch (error) {
-    throw error instanceof OtherPipeError ? usedFolder(out, "other content in the pipe", finished) : error;
+
+  /** The first pass. `onChunk` is given the chunks of earlier runs too. If the build is finished, the totals are empty. */
+  async split(onChunk?: Splitting["onChunk"]): Promise<SplitTotals> {
+    const { job, totals, finished } = this;
+    if (totals.chunks > 0) console.error(`Continuing after ${counted(totals.chunks, "chunk")}`);
+    if (onChunk) { for (const entry of chunkLedger(this.folder).entries()) await onChunk(entry); }
+    if (!hasPipe(job) && (finished || !totals.next)) return totals;
+    if (this.inputs.paths.length === 0) throw new Error("The split is not done, and there are no inputs");
+    try {
+      await this.readInputs(onChunk);
+    } catch (error) {
+      throw error instanceof OtherPipeError
+        ? usedFolder(this.options.out, "other content in the pipe", finished)
+        : error;
+    }
+    return totals;
   }
-}
 
-async function run(paths: string[], job: Job, out: string, folder: WorkFolder, pool: WorkerPool): Promise<Manifest> {
-  folder.create();
-  writeJson(folder.job, folder.temporary, job);
-  // Loaded while the first chunk is read, rather than before.
-  const loadingMill = import("../mill/mill.ts");
-  const totals = await split(paths, job, folder, pool);
-  const { mill } = await loadingMill;
-  // Chunks past the limit may still be in the making.
-  await pool.settle();
-  return finish(out, job, totals, await mill(totals, job.options, folder, pool), folder);
-}
-
-function defineJob(inputs: Job["inputs"], options: BuildOptions, sizes: ReturnType<typeof chooseSizes>): Job {
-  const { fileSize, limit = null, strict, skipInvalid, allowPartial, chunkSize = sizes.chunkSize } = options;
-  return {
-    generator: "wikimill",
-    format: FORMAT,
-    inputs,
-    options: { fileSize, limit, strict, skipInvalid, allowPartial, chunkSize, rangeSize: sizes.rangeSize },
-  };
-}
-
-/** A run that ended before its first chunk has no claim on the folder. */
-function begunJob(folder: WorkFolder): Job | undefined {
-  const job = readJob(folder.job), [firstChunk] = job ? chunkLedger(folder).entries() : [];
-  if (firstChunk) return job;
-  remove(folder.path);
-}
-
-function checkUnused(out: string): void {
-  const names = [QUARANTINE_FOLDER, ...SETS.flatMap((set) => TABLES.map((table) => datasetName(set, table)))];
-  const taken = names.map((name) => join(out, name)).find(exists);
-  if (taken) {
-    throw new UserError(`${taken} is not part of a build that wikimill knows. Move it away, or use another --out.`);
+  /** The second pass. With `deliver`, the tables stay in the work folder, and that is left for `cleanUp`. */
+  async mill(deliver?: Delivery): Promise<Manifest> {
+    const { job, totals, folder, finished, options: { out, workers, millWorkers = workers } } = this;
+    if (finished && !deliver) checkFiles(out, finished);
+    if (finished) return finished;
+    const { Mill } = await import("../mill/mill.ts");
+    const onKeys: KeysListener | undefined = deliver && (async (files) => await deliver(partFiles(files, folder)));
+    const mill = new Mill(totals, job, folder, this.poolOf(millWorkers), onKeys);
+    using progress = await this.startProgress("mill", totals.recordBytes);
+    const milled = await mill.run(progress.update);
+    const { manifest, tables, quarantine } = outcomeOf(job, totals, milled, folder);
+    if (tables.length === 0 && job.options.subset) throw this.abandonEmptySubset();
+    for (const file of deliver ? quarantine : [...tables, ...quarantine]) putInPlace(file, out);
+    writeJson(manifestPath(out), folder.temporary, manifest);
+    return manifest;
   }
-}
 
-async function checkFinished(paths: string[], manifest: Manifest, out: string, pool: WorkerPool): Promise<void> {
-  if (hasPipe(manifest)) {
-    using source = new BatchSource(paths, manifest, { input: 0, offset: 0 }, pool, () => {});
-    if (!await source.replay(manifest.piped!.chunks, manifest.piped!.checksum)) throw new OtherPipeError();
+  cleanUp(): void {
+    this.folder.discard([this.folder.path]);
   }
-  for (const { path, bytes } of [...manifest.files, ...manifest.quarantine]) {
-    if (ifFound(() => Deno.statSync(join(out, path)))?.size === bytes) continue;
-    throw new UserError(
-      `${out} holds this build, but ${path} is missing or changed. Use another --out, or delete the folder to build again.`,
-    );
-  }
-}
 
-function usedFolder(out: string, difference: string, finished: Manifest | undefined): UserError {
-  const [state, resume] = finished ? ["a finished", ""] : ["an unfinished", "Run that command again to finish it. "];
-  return new UserError(
-    `${out} holds ${state} build with ${difference}. ${resume}For this one, use another --out, or delete the folder.`,
-  );
+  [Symbol.dispose](): void {
+    this.pool?.[Symbol.dispose]();
+    this.lock[Symbol.dispose]();
+  }
+
+  private defineJob(subset: Job["options"]["subset"], begun: Job | undefined): Job {
+    const { fileSize, limit = null, strict = false, skipInvalid = false, allowPartial = false } = this.options;
+    const sizes = begun?.options ?? chooseSizes(this.options.memory ?? defaultMemory(), fileSize);
+    const { chunkSize = sizes.chunkSize } = this.options, { rangeSize } = sizes;
+    return {
+      generator: "wikimill",
+      format: FORMAT,
+      flavour: this.inputs.flavour,
+      inputs: this.inputs.identities,
+      options: { fileSize, limit, subset, strict, skipInvalid, allowPartial, chunkSize, rangeSize },
+    };
+  }
+
+  private async readInputs(onChunk: Splitting["onChunk"]): Promise<void> {
+    const { job, totals, folder, finished, inputs: { paths, files } } = this, pool = this.poolOf(this.options.workers);
+    const size = hasPipe(job) ? undefined : job.inputs.reduce((total, { bytes }) => total + bytes!, 0);
+    using progress = await this.startProgress("split", size);
+    const reading: Reading = { paths, connections: this.options.connections, pool, onRead: progress.update };
+    const splitting = { job, folder, totals, workers: pool.size, ids: this.ids?.codes, onChunk };
+    if (!finished) {
+      folder.create();
+      writeJson(folder.job, folder.temporary, job);
+    }
+    if (files) {
+      using source = new CopySource(reading, files, totals.chunks, folder);
+      await split(source, splitting);
+    } else {
+      using source = new DumpSource(reading, job, totals);
+      if (hasPipe(job)) await source.replay(finished?.piped ?? totals);
+      if (!finished && totals.next) await split(source, splitting);
+    }
+    // Chunks past the limit may still be in the making.
+    await pool.settle();
+  }
+
+  private async startProgress(pass: Pass, total: number | undefined): Promise<Progress> {
+    const progress = await startProgress(PASSES[pass], total);
+    const update = (done: number): void => {
+      progress.update(done);
+      this.options.onProgress?.(pass, done, total);
+    };
+    return { ...progress, update };
+  }
+
+  /** The workers of the first pass go on to the second, with their compiled code, if there are to be as many. */
+  private poolOf(wanted: number | undefined): WorkerPool {
+    const { memory = defaultMemory() } = this.options;
+    const workers = chooseWorkers(memory, this.job.options, wanted ?? navigator.hardwareConcurrency);
+    if (this.pool?.size === workers) return this.pool;
+    if (workers < (wanted ?? 0)) {
+      console.error(`Using ${counted(workers, "worker")}, since more would not fit in ${formatBytes(memory)}`);
+    }
+    this.pool?.[Symbol.dispose]();
+    return this.pool = new Pool(new URL("../worker.ts", import.meta.url), workers);
+  }
+
+  /** There is nothing to keep, so the folder is freed for a build with other filters. */
+  private abandonEmptySubset(): UserError {
+    const subset = this.job.options.subset!, culprits = unmatched(subset, this.totals.matches);
+    remove(this.folder.job);
+    remove(this.folder.path);
+    const filters = culprits.length > 0 ? culprits.join(" or ") : describeSubset(subset);
+    return new UserError(`Nothing in the input matches ${filters}, so no table was built. Change the filters.`);
+  }
 }

@@ -1,7 +1,7 @@
 import { arrowSchemaEntry } from "../../parquet/arrow_schema.ts";
 import { type Layout, layoutOf } from "../../parquet/footer.ts";
 import type { RowGroup } from "../../parquet/row_group.ts";
-import { TABLES } from "../schema.ts";
+import type { Table } from "../schema.ts";
 import { datasetName } from "../sets.ts";
 import type { Position } from "../sort/section.ts";
 import { StagedWriter } from "../staged_writer.ts";
@@ -31,7 +31,7 @@ export class Assembler implements Disposable {
   private key = "";
   private finished: PartFile[] = [];
 
-  constructor(readonly folder: WorkFolder, readonly fileSize: number, earlier: PartFile[]) {
+  constructor(readonly folder: WorkFolder, readonly tables: Table[], readonly fileSize: number, earlier: PartFile[]) {
     for (const { dataset, key } of earlier) this.nextName(dataset, key);
   }
 
@@ -59,7 +59,7 @@ export class Assembler implements Disposable {
   private add({ table: name, set, key, isTail, group }: MilledGroup): void {
     if (key !== this.key) this.endKey();
     this.key = key;
-    const table = TABLES.find((table) => table.name === name)!, dataset = datasetName(set, table);
+    const table = this.tables.find((table) => table.name === name)!, dataset = datasetName(set, table);
     const layout = this.layouts.getOrInsertComputed(name, () => layoutOf(table, [arrowSchemaEntry(table)]));
     const output = this.outputs.getOrInsert(dataset, { dataset, layout, tail: [] });
     if (isTail) output.tail.push(group);

@@ -27,11 +27,14 @@ export class ClaimsLabels {
 
   /** `bit` is the id's `ofId`, and the label's record lies from `start` to `end` on the tape. */
   offer(language: string, id: ByteBuffer, bit: number, start: number, end: number): void {
-    for (let field = 0; field < this.firstBits.length; field++) {
-      if (!hasBit(this.mentioned, this.firstBits[field] + bit)) continue;
-      if (field === UNITS) this.units.push({ id: textOf(id.bytes, 0, id.length), start, end });
-      else this.addRow(field, language, id, start, end);
-    }
+    for (let field = 0; field < this.firstBits.length; field++) this.offerAs(field, language, id, bit, start, end);
+  }
+
+  /** `field` is a position in `MENTION_FIELDS`. */
+  offerAs(field: number, language: string, id: ByteBuffer, bit: number, start: number, end: number): void {
+    if (!hasBit(this.mentioned, this.firstBits[field] + bit)) return;
+    if (field === UNITS) this.units.push({ id: textOf(id.bytes, 0, id.length), start, end });
+    else this.addRow(field, language, id, start, end);
   }
 
   addUnits(language: string): void {
@@ -52,7 +55,7 @@ export class ClaimsLabels {
 
     this.ref.add(this.ref.entries.add(ref.view, 0, ref.length));
 
-    // The record is a row's token, then that of the value if it has one.
+    // The record is one byte, then the token of the value if it has one.
     if (end === start + 1) return;
     const label = textStart(this.tape.bytes, start + 1);
     this.label.add(this.label.entries.add(this.tape.view, label, end - label));

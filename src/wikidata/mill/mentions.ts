@@ -10,7 +10,7 @@ import { fieldOf } from "./shredder.ts";
 export const NO_BIT = -1;
 
 /** What comes before the id in a `ref`. */
-const REF_PREFIXES = {
+export const REF_PREFIXES = {
   "labels": "",
   "property-labels": "",
   "unit-labels": ENTITY_URI,

@@ -1,9 +1,5 @@
-import { addCount, type Counts } from "../counts.ts";
-import { ENTITIES, MAP_TABLES } from "../schema.ts";
-import { datasetName } from "../sets.ts";
+import { revisionAt } from "../entity_header.ts";
 import { loaded, type Merge } from "../sort/merge.ts";
-import { setOf } from "../sort/source.ts";
-import { rowCountAt } from "../tape.ts";
 
 export interface EntityRecord {
   id: number;
@@ -12,15 +8,16 @@ export interface EntityRecord {
   end: number;
 }
 
+type Visitor = (entity: EntityRecord) => void;
+
 /** Of the entities with one id, the one with the highest revision is kept, or else the last. */
-export function chooseEntities(merge: Merge, keep: (kept: EntityRecord) => void, drop: (lost: EntityRecord) => void) {
+export function chooseEntities(merge: Merge, keep: Visitor, drop: Visitor): void {
   let best: EntityRecord | undefined;
   for (let cursor; (cursor = merge.next());) {
     const record = { id: cursor.id, source: cursor.source, start: cursor.start, end: cursor.end };
     if (best?.id === record.id) {
-      const wins = revisionOf(record) === revisionOf(best)
-        ? record.source > best.source
-        : revisionOf(record) > revisionOf(best);
+      const [revision, bestRevision] = [record, best].map(({ start }) => revisionAt(loaded.view, start));
+      const wins = revision === bestRevision ? record.source > best.source : revision > bestRevision;
       drop(wins ? best : record);
       if (wins) best = record;
     } else {
@@ -29,16 +26,4 @@ export function chooseEntities(merge: Merge, keep: (kept: EntityRecord) => void,
     }
   }
   if (best) keep(best);
-}
-
-function revisionOf({ start }: EntityRecord): number {
-  return loaded.view.getFloat64(start, true);
-}
-
-/** Adds the rows that the entity was scanned with, in every table. */
-export function countRows(counts: Counts, { source, start }: EntityRecord): void {
-  addCount(counts, datasetName(setOf(source), ENTITIES), 1);
-  MAP_TABLES.forEach((table, index) => {
-    addCount(counts, datasetName(setOf(source), table), loaded.view.getInt32(rowCountAt(start, index), true));
-  });
 }

@@ -52,11 +52,12 @@ export class DocumentReader {
   private done = 0;
   private skipped = 0;
 
+  /** `setAside` is told the id of the entity, and whether that is the last of `reader.entities` or was not kept. */
   constructor(
     readonly reader: EntityReader,
     readonly tolerance: Tolerance,
     readonly limit: number,
-    readonly setAside: (id: string | undefined, oddity: Oddity) => void,
+    readonly setAside: (id: string | undefined, oddity: Oddity, isKept: boolean) => void,
   ) {
     this.scanner = reader.scanner;
   }
@@ -155,13 +156,13 @@ export class DocumentReader {
   }
 
   private odd(id: string | undefined, oddity: Oddity): void {
-    if (!this.tolerance.strict) return this.setAside(id, oddity);
+    if (!this.tolerance.strict) return this.setAside(id, oddity, id !== undefined);
     throw new Refusal(oddity.start, `${id ?? "this answer"} at ${oddity.path}: ${oddity.reason}`, "strict");
   }
 
   private skip(id: string | undefined, pattern: string, reason: string, start: number, end: number): number {
     this.skipped++;
-    this.setAside(id, { path: "$", pattern, reason, start, end });
+    this.setAside(id, { path: "$", pattern, reason, start, end }, false);
     return end;
   }
 

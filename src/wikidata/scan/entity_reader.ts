@@ -1,20 +1,23 @@
 import { isUtf8 } from "node:buffer";
 import { MIB } from "../../work/units.ts";
-import { NOT_AN_ID, parseId, sortKey } from "../entity_id.ts";
-import { ENTITIES, MAP_TABLES, SCANNED_TABLES } from "../schema.ts";
-import { type EntitySet, MAIN, SCHOLAR } from "../sets.ts";
-import { ENTITY_HEADER_BYTES, rowCountAt, textEnd, textStart, TOKEN } from "../tape.ts";
+import { appendHeader, languageFlag, NO_LINEAGE, OUTSIDE } from "../entity_header.ts";
+import { idCode, NOT_AN_ID, parseId, sortKey } from "../entity_id.ts";
+import { type Flavour, FLAVOURS } from "../flavour.ts";
+import { ENTITIES, TABLES } from "../schema.ts";
+import { type EntitySet, MAIN, SCHOLAR, SCHOLARLY_CLASSES } from "../sets.ts";
+import type { Selector } from "../subset/selector.ts";
+import { textEnd, textStart, TOKEN } from "../tape.ts";
 import { forgetGlueIfFull } from "./glue.ts";
-import { entityGrammar } from "./grammar.ts";
-import { ALL } from "./keys.ts";
+import { entityGrammar, type Rule } from "./grammar.ts";
+import { ALL, EN, MUL } from "./keys.ts";
 import { InvalidInput } from "./lexer.ts";
-import { type Oddity, Scanner } from "./scanner.ts";
-import { addSnakRules, textOfToken } from "./snak_rules.ts";
+import { type Oddity, RECORD, Scanner } from "./scanner.ts";
+import { addSnakRules, type Statement, textOfToken } from "./snak_rules.ts";
 
-/** The largest entities in Wikidata are under 10 MB. */
-export const MAX_ENTITY_BYTES = 64 * MIB;
-
-export const ENTITIES_TABLE = SCANNED_TABLES.indexOf(ENTITIES);
+const { KEY, SIZE, TABLE } = RECORD;
+const ENTITIES_TABLE = TABLES.indexOf(ENTITIES);
+const INSTANCE_OF = idCode("P", 31);
+const SCHOLARLY = new Set(SCHOLARLY_CLASSES.map((number) => idCode("Q", number)));
 
 /** Valid JSON that is not an entity of a kind that the tables hold. */
 export class NotAnEntity extends InvalidInput {
@@ -34,35 +37,46 @@ export interface ScannedEntity {
 
 /** Scans whole entities: all of one is on the tape afterwards, or none of it. */
 export class EntityReader {
-  readonly scanner = new Scanner();
-  /** Those read since `open`, in the order of the input. */
+  /** Those read since `clear`, in the order of the input. */
   entities: ScannedEntity[] = [];
-  /** How many of the API's stubs for missing entities were read since `open`. */
+  /** How many of the API's stubs for missing entities were read since `clear`. */
   stubs = 0;
 
-  private readonly root = entityGrammar();
-  private readonly rules = this.root.all();
-  private readonly id = this.root.at("id");
-  private readonly revision = this.root.at("lastrevid");
-  private readonly columns = this.root.members!.filter((rule) =>
-    rule.textTag !== TOKEN.NONE || rule.integerTag !== TOKEN.NONE
-  );
+  private readonly root: Rule;
+  private readonly rules: Rule[];
+  private readonly id: Rule;
+  private readonly revision: Rule;
+  private readonly columns: Rule[];
+  selector: Selector | undefined = undefined;
   private set: EntitySet = MAIN;
   private textEnd = 0;
   private isUtf8 = true;
 
-  constructor() {
-    addSnakRules(this.root, this.scanner.tape, () => this.set = SCHOLAR);
+  constructor(readonly flavour: Flavour = FLAVOURS.release, readonly scanner = new Scanner()) {
+    const root = this.root = entityGrammar(flavour.maps);
+    scanner.adopt(root);
+    this.rules = root.all();
+    this.id = root.at("id");
+    this.revision = root.at("lastrevid");
+    this.columns = root.members!.filter((rule) => rule.textTag !== TOKEN.NONE || rule.integerTag !== TOKEN.NONE);
+    addSnakRules(root, scanner.tape, (statement) => this.noteStatement(statement));
+    this.clear();
   }
 
-  /** The text is the first `length` of `bytes`. */
-  open(bytes: Uint8Array, length: number): void {
-    this.scanner.open(bytes);
+  /** Starts a chunk. */
+  clear(selector?: Selector): void {
+    this.scanner.clear();
+    this.selector = selector;
     this.entities = [];
     this.stubs = 0;
+    this.forgetTokens();
+  }
+
+  /** The text to read next is the first `length` of `bytes`. */
+  open(bytes: Uint8Array, length: number): void {
+    this.scanner.open(bytes);
     this.textEnd = length;
     this.isUtf8 = isUtf8(bytes.subarray(0, length));
-    this.forgetTokens();
     this.reserve(0);
   }
 
@@ -75,6 +89,7 @@ export class EntityReader {
     const scanner = this.scanner, tapeStart = scanner.tape.length, firstRecord = scanner.recordsEnd;
     scanner.startEntity();
     forgetGlueIfFull(this.rules);
+    this.selector?.startEntity();
     this.set = MAIN;
     this.reserve(start);
     try {
@@ -94,6 +109,12 @@ export class EntityReader {
     }
   }
 
+  private noteStatement(statement: Statement): void {
+    const isScholarly = statement.property === INSTANCE_OF && SCHOLARLY.has(statement.value());
+    if (isScholarly && this.flavour.sets.includes(SCHOLAR)) this.set = SCHOLAR;
+    this.selector?.noteStatement(statement);
+  }
+
   /** No JSON grows by half on its way to the tape, so the scanner itself need not look for room. */
   private reserve(position: number): void {
     this.scanner.tape.reserve(3 * (this.textEnd - position >> 1) + 256);
@@ -105,12 +126,12 @@ export class EntityReader {
 
   /** Returns the code of the entity's id. */
   private check(start: number, end: number, tapeStart: number): number {
-    const { bytes, tape } = this.scanner, token = this.id.token;
+    const { bytes, tape } = this.scanner, token = this.id.token, { maxEntityBytes } = this.flavour;
     if (token < tapeStart) throw new NotAnEntity(start, end, "this object has no id, so it is not an entity");
     const code = parseId(tape.bytes, textStart(tape.bytes, token), textEnd(tape, token));
     let problem;
     if (code === NOT_AN_ID) problem = describeBadId(textOfToken(this.id, tape));
-    else if (end - start > MAX_ENTITY_BYTES) problem = `this entity is larger than ${MAX_ENTITY_BYTES / MIB} MiB`;
+    else if (end - start > maxEntityBytes) problem = `this entity is larger than ${maxEntityBytes / MIB} MiB`;
     else if (!this.isUtf8 && !isUtf8(bytes.subarray(start, end))) problem = "this entity is not valid UTF-8";
     if (problem) throw new NotAnEntity(start, end, problem, textOfToken(this.id, tape));
     return code;
@@ -120,16 +141,16 @@ export class EntityReader {
   private addEntity(code: number, tapeStart: number, firstRecord: number): void {
     const scanner = this.scanner, tape = scanner.tape;
     const own = this.columns.filter(({ token }) => token >= tapeStart);
-    const record = tape.length, revision = this.revision.token, id = this.id.token;
-    tape.reserve(ENTITY_HEADER_BYTES + 1);
-    tape.view.setFloat64(record, revision >= tapeStart ? tape.view.getFloat64(revision + 1, true) : -Infinity, true);
-    MAP_TABLES.forEach((_, table) => tape.view.setInt32(rowCountAt(record, table), scanner.rows[table], true));
-    tape.length += ENTITY_HEADER_BYTES;
+    const record = tape.length, id = this.id.token, selector = this.selector;
+    const revision = this.revision.token >= tapeStart ? tape.view.getFloat64(this.revision.token + 1, true) : -Infinity;
+    const isOutside = selector?.sift(code, this.set, scanner, firstRecord) === false;
+    const flags = isOutside ? OUTSIDE : this.languageFlags(firstRecord);
+    appendHeader(tape, revision, scanner.rows, flags, selector?.lineage ?? NO_LINEAGE);
     tape.bytes[tape.length++] = TOKEN.ROW;
     for (const { token, textTag } of own) {
       tape.appendFrom(tape.view, token, textTag === TOKEN.NONE ? token + TOKEN.NUMBER_BYTES : textEnd(tape, token));
     }
-    scanner.addRecord(ENTITIES_TABLE, ALL, record);
+    scanner.addRecord(ENTITIES_TABLE, ALL, 1, record);
     this.entities.push({
       code,
       sortKey: sortKey(tape.bytes, textStart(tape.bytes, id), textEnd(tape, id)),
@@ -137,6 +158,16 @@ export class EntityReader {
       firstRecord,
       recordsEnd: scanner.recordsEnd,
     });
+  }
+
+  private languageFlags(firstRecord: number): number {
+    const { records, recordsEnd } = this.scanner;
+    let flags = 0;
+    for (let record = firstRecord; record < recordsEnd; record += SIZE) {
+      const key = records[record + KEY];
+      if (key === EN || key === MUL) flags |= languageFlag(records[record + TABLE], key === MUL);
+    }
+    return flags;
   }
 }
 

@@ -169,6 +169,7 @@ export function parseGlue(lexer: Lexer, state: State, start: number): Glue {
     if (seen & member.bit) return end(FOLLOWER.REPEATED, member);
     seen |= member.bit;
 
+    if (member.read) return end(FOLLOWER.VALUE, member);
     if (bytes[position] === OPEN_OBJECT && member.members) {
       outer = stateOf(rule, seen, outer);
       rule = member;
@@ -180,7 +181,7 @@ export function parseGlue(lexer: Lexer, state: State, start: number): Glue {
     if (member.words.length === 0) return end(FOLLOWER.TEXT, member);
 
     const [text, textEnd] = lexer.stringText(position), word = member.words.indexOf(text);
-    if (word < 0) return end(FOLLOWER.TEXT, member, textEnd);
+    if (word < 0 || member.isWatched && glue.watched) return end(FOLLOWER.TEXT, member, textEnd);
     if (member.isWatched) [glue.watched, glue.watchedAt] = [member, tokens.length];
     tokens.push(member.textTag, TOKEN.FIRST_WORD + word);
     position = lexer.next(textEnd, CLOSE_OBJECT);

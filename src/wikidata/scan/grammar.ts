@@ -1,6 +1,6 @@
 /** Turns the declared tables into a tree of rules shaped like an entity's JSON, for the scanner to follow. */
 import { type Place, placesOf } from "../../parquet/schema.ts";
-import { ENTITIES, MAP_TABLES, type MapTable, type Origin } from "../schema.ts";
+import { ENTITIES, type MapTable, type Origin } from "../schema.ts";
 import { TOKEN } from "../tape.ts";
 import { openingState, type State } from "./glue.ts";
 
@@ -34,6 +34,8 @@ export class Rule {
   /** The member repeats the key of its row. */
   isKeyEcho = false;
   isIgnored = false;
+  /** Reads the value in place of the scanner, for a flavour whose scanner asks. Returns where it ends. */
+  read: ((start: number) => number) | undefined = undefined;
 
   /** For a member: its bit among its siblings. */
   bit = 0;
@@ -71,11 +73,11 @@ export class Rule {
   }
 }
 
-export function entityGrammar(): Rule {
+export function entityGrammar(tables: MapTable[]): Rule {
   const root = new Rule(undefined);
   addPlace(root, placesOf(ENTITIES)[0]);
   for (const name of ENTITIES.ignores ?? []) root.at(name).isIgnored = true;
-  MAP_TABLES.forEach((table, index) => table.members.forEach((name) => addTable(root.at(name), table, index)));
+  tables.forEach((table, index) => table.members.forEach((name) => addTable(root.at(name), table, index)));
   return root;
 }
 
@@ -88,7 +90,7 @@ function addTable(map: Rule, table: MapTable, index: number): void {
     row = row.element = new Rule(row);
   }
   addPlace(row, placesOf(table)[0]);
-  if (table.keyedBy) row.at(table.keyedBy).isKeyEcho = true;
+  if (table.trusts) row.at(table.keyedBy!).isKeyEcho = true;
   for (const name of table.ignores ?? []) row.at(name).isIgnored = true;
 }
 

@@ -20,9 +20,9 @@ export interface Oddity extends JsonPath {
   end: number;
 }
 
-/** The four numbers that `Scanner.records` holds for each record. */
-export const RECORD = { TABLE: 0, KEY: 1, START: 2, END: 3, SIZE: 4 } as const;
-const { TABLE, KEY, START, END: RECORD_END, SIZE } = RECORD;
+/** The numbers that `Scanner.records` holds for each record. */
+export const RECORD = { TABLE: 0, KEY: 1, ROWS: 2, START: 3, END: 4, SIZE: 5 } as const;
+const { TABLE, KEY, ROWS, START, END: RECORD_END, SIZE } = RECORD;
 
 /**
  * Follows a grammar through JSON, and writes the values to the tape. It takes any key order and white space, and is
@@ -30,15 +30,15 @@ const { TABLE, KEY, START, END: RECORD_END, SIZE } = RECORD;
  */
 export class Scanner extends Lexer {
   /** A record is a stretch of the tape with rows of one entity for one table and key. */
-  records: Int32Array = new Int32Array(1 << 10);
+  records: Int32Array = new Int32Array(SIZE << 8);
   recordsEnd = 0;
   /** How many rows each of `MAP_TABLES` has from the current entity. */
   readonly rows = new Int32Array(MAP_TABLES.length);
-  readonly oddities: Oddity[] = [];
+  oddities: Oddity[] = [];
   readonly keys = new Keys();
 
   /** Where the last value starts that left nothing on the tape: a null, or one that did not fit. */
-  private passedOver = -1;
+  protected passedOver = -1;
   /** The map of rows being read, the current key, and how long that is in the input. */
   private rowMap: Rule | undefined = undefined;
   private key = ALL;
@@ -50,10 +50,17 @@ export class Scanner extends Lexer {
 
   override open(bytes: Uint8Array): void {
     super.open(bytes);
-    this.tape.length = this.recordsEnd = 0;
-    this.keys.clear();
     this.size = bytes.length - SLACK;
   }
+
+  /** Forgets all that was scanned. */
+  clear(): void {
+    this.tape.length = this.recordsEnd = 0;
+    this.keys.clear();
+  }
+
+  /** Is shown the grammar before it is used, for a subclass to add rules of its own. */
+  adopt(_root: Rule): void {}
 
   startEntity(): void {
     this.rows.fill(0);
@@ -61,11 +68,12 @@ export class Scanner extends Lexer {
     this.passedOver = -1;
   }
 
-  addRecord(table: number, key: number, start: number): void {
+  addRecord(table: number, key: number, rows: number, start: number): void {
     const at = this.recordsEnd,
       records = at === this.records.length ? this.records = grown(this.records) : this.records;
     records[at + TABLE] = table;
     records[at + KEY] = key;
+    records[at + ROWS] = rows;
     records[at + START] = start;
     records[at + RECORD_END] = this.tape.length;
     this.recordsEnd = at + SIZE;
@@ -100,7 +108,7 @@ export class Scanner extends Lexer {
     return glue;
   }
 
-  private value(rule: Rule, position: number): number {
+  value(rule: Rule, position: number): number {
     const byte = this.bytes[position];
     if (byte === QUOTE) {
       if (rule.isKeyEcho === true) return this.keyEcho(rule, position);
@@ -186,7 +194,7 @@ export class Scanner extends Lexer {
 
   private rowsOfMap(rule: Rule, position: number): number {
     const bytes = this.bytes, tape = this.tape, entry = rule.entry!, table = rule.table!;
-    const map = ++this.maps, mapStart = tape.length;
+    const map = ++this.maps, mapStart = tape.length, rowsBefore = this.rows[rule.tableIndex];
     this.rowMap = rule;
     position = this.space(position + 1);
     for (; bytes[position] !== CLOSE_OBJECT; position = this.next(position, CLOSE_OBJECT)) {
@@ -209,10 +217,11 @@ export class Scanner extends Lexer {
         this.setAside(entry, start, isRepeat ? `repeated ${table.keyedBy}` : `not a ${table.keyedBy} code`);
       } else {
         this.keyLastIn[key] = map;
-        this.addRecord(rule.tableIndex, key, record);
+        this.addRecord(rule.tableIndex, key, this.rows[rule.tableIndex] - rows, record);
       }
     }
-    if (!table.keyedBy && tape.length > mapStart) this.addRecord(rule.tableIndex, ALL, mapStart);
+    const rows = this.rows[rule.tableIndex] - rowsBefore;
+    if (!table.keyedBy && rows > 0) this.addRecord(rule.tableIndex, ALL, rows, mapStart);
     return position + 1;
   }
 
@@ -261,7 +270,7 @@ export class Scanner extends Lexer {
     return this.skipValue(position);
   }
 
-  private setAside(rule: Rule, start: number, reason: string, member?: string): number {
+  protected setAside(rule: Rule, start: number, reason: string, member?: string): number {
     const end = this.skipValue(start), lastStep = member === undefined ? "" : memberStep(member);
     this.oddities.push({ ...pathTo(rule, this, lastStep), reason, start, end });
     this.passedOver = start;

@@ -1,39 +1,67 @@
 /** The rules of snaks that depend on several members at once, and so are applied when their snak or statement ends. */
-import { bufferOf, type ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
-import { idCode, parseId } from "../entity_id.ts";
-import { SCHOLARLY_CLASSES } from "../sets.ts";
+import { type ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
+import { NOT_AN_ID, parseId } from "../entity_id.ts";
 import { closeText, textEnd, textStart, TOKEN } from "../tape.ts";
-import type { Rule } from "./grammar.ts";
+import { Rule } from "./grammar.ts";
 
 const LETTERS = new Map([["item", "Q"], ["property", "P"], ["lexeme", "L"]]);
-const SCHOLARLY = new Set(SCHOLARLY_CLASSES.map((number) => idCode("Q", number)));
-/** The length byte and the text of the token for `P31`, as one word. */
-const INSTANCE_OF = bufferOf("\x03P31").view.getInt32(0, true);
 
-export function addSnakRules(root: Rule, tape: ByteBuffer, onScholarly: () => void): void {
-  for (const rule of root.all()) {
-    if (rule.name !== "datavalue") continue;
-    const snak = rule.parent!, complete = valueCompleter(rule.at("value"), tape);
+/** The statement that has just been scanned. Ids are codes, or `NOT_AN_ID`. */
+export class Statement {
+  property = NOT_AN_ID;
+  private start = 0;
+  private readonly propertyRule: Rule;
+  private readonly rank: Rule;
+
+  constructor(mainsnak: Rule, readonly id: Rule, readonly tape: ByteBuffer) {
+    this.propertyRule = mainsnak.at("property");
+    this.rank = mainsnak.parent!.at("rank");
+    this.rank.isWatched = true;
+  }
+
+  /** Its tokens are those from `start` on. */
+  moveTo(start: number): this {
+    this.start = start;
+    this.property = this.codeIn(this.propertyRule);
+    return this;
+  }
+
+  value(): number {
+    return this.codeIn(this.id);
+  }
+
+  isDeprecated(): boolean {
+    return this.rank.token >= this.start && textOfToken(this.rank, this.tape) === "deprecated";
+  }
+
+  private codeIn({ token }: Rule): number {
+    const { tape } = this;
+    return token < this.start ? NOT_AN_ID : parseId(tape.bytes, textStart(tape.bytes, token), textEnd(tape, token));
+  }
+}
+
+export function addSnakRules(root: Rule, tape: ByteBuffer, onStatement: (statement: Statement) => void): void {
+  // A value is the object that may have a time.
+  for (const { name, parent: value } of root.all()) {
+    if (name !== "time") continue;
+    const snak = value!.name === "datavalue" ? value!.parent! : value!.parent!.parent!;
+    const complete = valueCompleter(value!, tape);
     if (snak.name !== "mainsnak") {
       snak.afterObject = complete;
       continue;
     }
-    const property = snak.at("property"), id = rule.at("value", "id");
+    const statement = new Statement(snak, value!.at("id"), tape);
     snak.parent!.afterObject = (start): void => {
       complete(start);
-      if (id.token < start || property.token < start) return;
-      if (tape.view.getInt32(property.token + 1, true) === INSTANCE_OF && isScholarly(tape, id.token)) onScholarly();
+      onStatement(statement.moveTo(start));
     };
   }
 }
 
-function isScholarly(tape: ByteBuffer, token: number): boolean {
-  return SCHOLARLY.has(parseId(tape.bytes, textStart(tape.bytes, token), textEnd(tape, token)));
-}
-
 function valueCompleter(value: Rule, tape: ByteBuffer): (start: number) => void {
+  // A member that the flavour lacks never has a token.
   const [id, entityType, numericId, time, precision] = ["id", "entity-type", "numeric-id", "time", "precision"]
-    .map((name) => value.at(name));
+    .map((name) => value.members!.find((member) => member.name === name) ?? new Rule(value));
   const numberOf = (rule: Rule): number => tape.view.getFloat64(rule.token + 1, true);
 
   /** Dumps before 2016 have only the type and the number. */

@@ -1,4 +1,5 @@
 /** Decides, from the bounds of a section's blocks alone, how to take it in pieces that fit in memory. */
+import { lowerBound } from "../../bytes/sorted.ts";
 import type { BlockTable } from "./block_table.ts";
 import type { BlockList } from "./merge.ts";
 import { type Position, SECTION_END, SECTION_START } from "./section.ts";
@@ -72,7 +73,7 @@ export function findCrowding(table: BlockTable, rangeBytes: number): Crowding {
   const changes = new Float64Array(starts.length + 1);
   starters.forEach((blocks, first) => {
     for (const block of blocks) {
-      const last = rangeAt(starts, table.last(block));
+      const last = lowerBound(starts, table.last(block) + 1) - 1;
       if (last - first < 2) continue;
       wide.push([block, first, last]);
       changes[first + 1] += table.bytes(block);
@@ -95,16 +96,6 @@ export function findCrowding(table: BlockTable, rangeBytes: number): Crowding {
   );
   const groups = [...byWidth.values()].flatMap((alike) => groupsOf(table, alike.map(([block]) => block), rangeBytes));
   return { groups: groups.filter((group) => group.length > 1), excess };
-}
-
-function rangeAt(starts: number[], position: number): number {
-  let low = 0, high = starts.length - 1;
-  while (low < high) {
-    const middle = low + high + 1 >> 1;
-    if (starts[middle] <= position) low = middle;
-    else high = middle - 1;
-  }
-  return low;
 }
 
 /** Small enough that one range can merge many blocks, and large enough to compress well. */

@@ -1,4 +1,4 @@
-import { ALIASES, CLAIMS, DESCRIPTIONS, ENTITIES, LABELS, LINKS, type Table } from "../schema.ts";
+import { ALIASES, CLAIMS, CLAIMS_LABELS, DESCRIPTIONS, ENTITIES, LABELS, LINKS, type Table } from "../schema.ts";
 import { type EntitySet, MAIN, SCHOLAR } from "../sets.ts";
 
 /** Records that are sorted together, by key and then by id. */
@@ -21,6 +21,8 @@ export const SECTIONS: Section[] = [
   { name: "claims", table: CLAIMS, set: MAIN, rangeShare: 1 },
   { name: "scholar-claims", table: CLAIMS, set: SCHOLAR, rangeShare: 1 },
   ...[DESCRIPTIONS, LABELS, LINKS, ALIASES].map(bothSets),
+  // Only the source copy has records for it, from the label maps in its snaks.
+  bothSets(CLAIMS_LABELS),
 ];
 
 /** A place in a section's order: a language or site code, and the sort key of an id. */

@@ -5,11 +5,11 @@
 import type { EntitySet } from "../sets.ts";
 
 /** More than a chunk can hold. */
-const RANKS = 2 ** 25;
+const INDEXES = 2 ** 25;
 
-/** `rank` is the entity's place in its sorted chunk. */
-export function sourceOf(chunk: number, rank: number, set: EntitySet): number {
-  return 2 * (chunk * RANKS + rank) + set;
+/** `index` is the entity's place in its chunk. */
+export function sourceOf(chunk: number, index: number, set: EntitySet): number {
+  return 2 * (chunk * INDEXES + index) + set;
 }
 
 export function setOf(source: number): EntitySet {
@@ -18,5 +18,5 @@ export function setOf(source: number): EntitySet {
 
 /** Numbers the input's entities without gaps, given how many come before each chunk. */
 export function serialOf(source: number, entitiesBefore: Float64Array): number {
-  return entitiesBefore[Math.floor(source / (2 * RANKS))] + (source >> 1 & RANKS - 1);
+  return entitiesBefore[Math.floor(source / (2 * INDEXES))] + (source >> 1 & INDEXES - 1);
 }

@@ -1,5 +1,6 @@
 import { SLACK } from "../../bytes/byte_buffer.ts";
 import { copyShared } from "../../bytes/shared.ts";
+import { displayName, type InputIdentity } from "../../input/identity.ts";
 import { type InputOptions, readInput, type RestartPoint, TruncatedError } from "../../input/input.ts";
 import { UserError } from "../../work/errors.ts";
 import { MIB } from "../../work/units.ts";
@@ -33,17 +34,14 @@ export interface Batch {
   failure?: UserError;
 }
 
-export interface BatchOptions extends Pick<InputOptions, "bzip2"> {
+export interface BatchOptions extends Pick<InputOptions, "bzip2" | "connections"> {
+  identities: InputIdentity[];
   chunkSize: number;
   allowPartial: boolean;
   /** Buffers of earlier batches, to be filled again. */
   spare: SharedArrayBuffer[];
   signal: AbortSignal;
   onProgress(input: number, sourceOffset: number): void;
-}
-
-export function displayName(input: string): string {
-  return input === "-" ? "standard input" : input;
 }
 
 /** Where a batch ends depends only on where it starts and on the text, so a rerun cuts the same chunks. */
@@ -53,8 +51,9 @@ export function readBatches(inputs: string[], from: InputPosition, options: Batc
     for (let input = from.input; input < inputs.length; input++) {
       const start = input === from.input ? from : { input, offset: 0 };
       cutter.startInput(start);
+      const { bzip2, connections } = options, { version, md5 } = options.identities[input];
       try {
-        for await (const piece of readInput(inputs[input], { from: start, bzip2: options.bzip2 })) {
+        for await (const piece of readInput(inputs[input], { from: start, bzip2, connections, version, md5 })) {
           if (options.signal.aborted) return;
           options.onProgress(input, piece.sourceOffset);
           cutter.noteRestart(piece.restart);

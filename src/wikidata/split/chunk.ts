@@ -1,30 +1,35 @@
 /** A worker's job in the split: scan one batch of JSON, and write it as one sorted run for each section. */
-import { basename } from "node:path";
 import { addCount, type Counts } from "../counts.ts";
+import { rowsAt } from "../entity_header.ts";
 import { ID_LETTERS, letterOf, numberOf } from "../entity_id.ts";
-import { DocumentReader, Refusal, type StretchReport, type Tolerance } from "../scan/document_reader.ts";
+import type { Job } from "../job.ts";
+import { DocumentReader, Refusal, type StretchReport } from "../scan/document_reader.ts";
 import { EntityReader } from "../scan/entity_reader.ts";
 import { RECORD } from "../scan/scanner.ts";
 import { BYTE } from "../scan/syntax.ts";
 import { ENTITIES, MAP_TABLES } from "../schema.ts";
 import { datasetName } from "../sets.ts";
 import type { Block } from "../sort/block.ts";
-import { rowCountAt } from "../tape.ts";
+import { Selector } from "../subset/selector.ts";
 import { type StagedFile, WorkFolder } from "../work_folder.ts";
 import type { Part } from "./batches.ts";
 import { Quarantine } from "./quarantine.ts";
-import { writeRuns } from "./runs.ts";
+import { type ScannedRecords, writeRuns } from "./runs.ts";
 
-export interface ChunkJob {
+/** What a worker needs to make a chunk of any kind of input. */
+export interface ChunkSettings extends Pick<Job, "flavour" | "options"> {
   chunk: number;
+  /** Reading stops after this many entities. */
+  limit: number;
+  /** The codes of `--ids`. */
+  ids?: Float64Array;
+  workPath: string;
+}
+
+export interface ChunkJob extends ChunkSettings {
   bytes: Uint8Array<SharedArrayBuffer>;
   length: number;
   parts: (Part & { name: string })[];
-  tolerance: Tolerance;
-  /** Reading stops after this many entities. */
-  limit: number;
-  rangeSize: number;
-  workPath: string;
 }
 
 /** What a chunk holds, counted as it was scanned. */
@@ -35,8 +40,11 @@ export interface ChunkContents {
   rows: Counts;
   /** The greatest number after each of `ID_LETTERS`. */
   highestIds: number[];
+  /** By criterion, for a subset. */
+  matches?: Counts;
   quarantined: Counts;
   quarantine?: StagedFile;
+  removedSnaks?: StagedFile;
   /** By section. */
   runs: Record<string, Block[]>;
 }
@@ -56,42 +64,60 @@ const reader = new EntityReader();
 
 export function writeChunk(job: ChunkJob): ChunkResult {
   const { chunk, bytes, limit } = job;
-  const folder = new WorkFolder(job.workPath, true), quarantine = new Quarantine(folder, chunk, bytes);
+  using quarantine = new Quarantine(new WorkFolder(job.workPath, true), chunk);
   const parts: StretchReport[] = [];
-  const documents = new DocumentReader(reader, job.tolerance, limit, (id, oddity) => {
-    const { name, offset, start } = job.parts[parts.length];
-    quarantine.add(id, oddity, basename(name), offset + oddity.start - start);
+  const documents = new DocumentReader(reader, job.options, limit, (id, oddity, isKept) => {
+    const { name, offset, start } = job.parts[parts.length], entity = isKept ? reader.entities.length - 1 : undefined;
+    quarantine.add(oddity, bytes, { id, entity, input: name, offset: offset + oddity.start - start });
   });
+  reader.clear(job.options.subset && new Selector(job, job.ids));
   reader.open(bytes, job.length);
   try {
     for (const part of job.parts) if (!documents.isFull) parts.push(documents.read(part));
   } catch (error) {
     if (!(error instanceof Refusal)) throw error;
-    quarantine.finish();
     const before = bytes.subarray(job.parts[parts.length].start, error.position);
     const newlines = before.reduce((count, byte) => count + +(byte === BYTE.NEWLINE), 0);
     return { parts, refusal: { message: error.message, flag: error.flag, offset: before.length, newlines } };
   }
-  const contents = {
-    ...countEntities(),
-    quarantined: quarantine.counts,
-    quarantine: quarantine.finish(),
-    runs: writeRuns(reader, chunk, job.rangeSize, folder),
-  };
-  return { parts, contents };
+  return { parts, contents: chunkContents(reader, job, quarantine) };
 }
 
-function countEntities(): Pick<ChunkContents, "entities" | "stubs" | "rows" | "highestIds"> {
-  const { entities, stubs, scanner: { tape, records } } = reader;
-  const rows: Counts = {}, highestIds = Array.from(ID_LETTERS, () => 0);
-  for (const { code } of entities) highestIds[letterOf(code)] = Math.max(highestIds[letterOf(code)], numberOf(code));
+/** Writes all that `reader` has scanned, and the source copy's `labelMaps`. */
+export function chunkContents(
+  reader: EntityReader,
+  { chunk, options, workPath }: ChunkSettings,
+  quarantine: Quarantine,
+  labelMaps?: ScannedRecords,
+): ChunkContents {
+  const folder = new WorkFolder(workPath, true), highestIds = Array.from(ID_LETTERS, () => 0), runs = {};
+  for (const scanned of labelMaps ? [reader, labelMaps] : [reader]) {
+    Object.assign(runs, writeRuns(scanned, chunk, options.rangeSize, folder));
+    for (const { code } of scanned.entities) {
+      highestIds[letterOf(code)] = Math.max(highestIds[letterOf(code)], numberOf(code));
+    }
+  }
+  return {
+    entities: reader.entities.length,
+    stubs: reader.stubs,
+    rows: countRows(reader),
+    highestIds,
+    matches: reader.selector?.matches,
+    quarantined: quarantine.counts,
+    quarantine: quarantine.finish(),
+    runs,
+  };
+}
+
+function countRows({ entities, scanner: { tape, records } }: EntityReader): Counts {
+  const rows: Counts = {};
   for (const [set, members] of Map.groupBy(entities, (entity) => entity.set)) {
     const headers = members.map(({ recordsEnd }) => records[recordsEnd - RECORD.SIZE + RECORD.START]);
     addCount(rows, datasetName(set, ENTITIES), members.length);
     MAP_TABLES.forEach((table, index) => {
-      const count = headers.reduce((sum, header) => sum + tape.view.getInt32(rowCountAt(header, index), true), 0);
+      const count = headers.reduce((sum, header) => sum + rowsAt(tape.view, header, index), 0);
       addCount(rows, datasetName(set, table), count);
     });
   }
-  return { entities: entities.length, stubs, rows, highestIds };
+  return rows;
 }

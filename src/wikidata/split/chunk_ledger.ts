@@ -32,8 +32,10 @@ export class SplitTotals {
   recordBytes = 0;
   readonly entitiesBefore: number[] = [];
   readonly rows: Counts = {};
+  readonly matches: Counts = {};
   readonly quarantined: Counts = {};
   readonly quarantineFiles = new Map<number, StagedFile>();
+  readonly removedSnakFiles = new Map<number, StagedFile>();
   highestIds: number[] = Array.from(ID_LETTERS, () => 0);
   next: InputPosition | undefined = { input: 0, offset: 0 };
   report = NOTHING_READ;
@@ -47,8 +49,10 @@ export class SplitTotals {
     this.jsonBytes += entry.jsonBytes;
     for (const block of Object.values(entry.runs).flat()) this.recordBytes += block[6];
     addCounts(this.rows, entry.rows);
+    addCounts(this.matches, entry.matches ?? {});
     addCounts(this.quarantined, entry.quarantined);
     if (entry.quarantine) this.quarantineFiles.set(entry.chunk, entry.quarantine);
+    if (entry.removedSnaks) this.removedSnakFiles.set(entry.chunk, entry.removedSnaks);
     this.highestIds = this.highestIds.map((highest, letter) => Math.max(highest, entry.highestIds[letter]));
     ({ next: this.next, report: this.report, checksum: this.checksum } = entry);
   }

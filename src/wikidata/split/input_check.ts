@@ -1,13 +1,14 @@
 /** Follows each input across chunks, to place errors and to notice what only its end can show. */
+import { displayName } from "../../input/identity.ts";
 import { TruncatedError } from "../../input/input.ts";
 import { UserError } from "../../work/errors.ts";
 import type { StretchReport, Tolerance } from "../scan/document_reader.ts";
-import { type Batch, displayName } from "./batches.ts";
+import type { Batch } from "./batches.ts";
 import type { ChunkResult } from "./chunk.ts";
 
 export const NOTHING_READ: StretchReport = { newlines: 0, brackets: 0, found: 0 };
 
-const REMEDIES: Record<keyof Tolerance, string> = {
+export const REMEDIES: Record<keyof Tolerance, string> = {
   strict: "Run without --strict to set such values aside in the quarantine.",
   skipInvalid: "Correct the input, or add --skip-invalid to set such lines aside in the quarantine.",
   allowPartial: "If this is a sample, add --allow-partial to build the entities that are whole.",
@@ -50,7 +51,12 @@ export function checkInputs(
   return soFar;
 }
 
-function checkEnd(name: string, length: number, { newlines, brackets, found }: StretchReport, tolerance: Tolerance) {
+function checkEnd(
+  name: string,
+  length: number,
+  { newlines, brackets, found }: StretchReport,
+  tolerance: Tolerance,
+): void {
   if (brackets !== 0 && !tolerance.allowPartial) {
     const missing = brackets > 0 ? "ends without its closing bracket" : "has a closing bracket but no opening one";
     const place = `line ${newlines + 1}, byte ${length}`;

@@ -1,6 +1,6 @@
-import type { EntityReader, ScannedEntity } from "../scan/entity_reader.ts";
-import { RECORD } from "../scan/scanner.ts";
-import { SCANNED_TABLES } from "../schema.ts";
+import type { ScannedEntity } from "../scan/entity_reader.ts";
+import { RECORD, type Scanner } from "../scan/scanner.ts";
+import { TABLES } from "../schema.ts";
 import { SETS } from "../sets.ts";
 import { type Block, runWriter as run } from "../sort/block.ts";
 import { blockBytesFor } from "../sort/ranges.ts";
@@ -12,24 +12,27 @@ const { END, KEY, SIZE, START, TABLE } = RECORD;
 
 /** For each set and table, the position of its section. */
 const SECTION_INDEXES = SETS.map((set) =>
-  SCANNED_TABLES.map((table) =>
-    SECTIONS.findIndex((section) => section.table === table && (section.set ?? set) === set)
-  )
+  TABLES.map((table) => SECTIONS.findIndex((section) => section.table === table && (section.set ?? set) === set))
 );
 
 /** Written to only so that the reads that warm the cache are not optimised away. */
 const sink = new Int32Array(1);
 const READ_AHEAD = 3 * 64;
 
+/** The records on one scanner's tape, and whose they are, in the order of the input. */
+export interface ScannedRecords {
+  scanner: Scanner;
+  entities: ScannedEntity[];
+}
+
 /** Sorts the scanned records by section, key and id, and writes a run for each section that has any. */
 export function writeRuns(
-  reader: EntityReader,
+  { scanner, entities }: ScannedRecords,
   chunk: number,
   rangeSize: number,
   folder: WorkFolder,
 ): Record<string, Block[]> {
-  const { tape, records, recordsEnd, keys: { names } } = reader.scanner;
-  const entities = reader.entities.toSorted((one, other) => one.sortKey - other.sortKey);
+  const { tape, records, recordsEnd, keys: { names } } = scanner;
   const buckets = new Buckets(entities, chunk, records, recordsEnd, names.length);
   const keys = names.flatMap((name, key) => name === undefined ? [] : [{ name, key }])
     .sort((one, other) => one.name < other.name ? -1 : 1);
@@ -43,23 +46,24 @@ export function writeRuns(
   return runs;
 }
 
-/** A counting sort of records, whose entities are in order, into a bucket for each section and key. */
+/** A counting sort of records, taken in the order of their ids, into a bucket for each section and key. */
 class Buckets {
   private readonly ids: Float64Array;
   private readonly sources: Float64Array;
-  /** For each record in its sorted place: its entity's rank, and where it starts and ends on the tape. */
+  /** For each record in its sorted place: its entity's index, and where it starts and ends on the tape. */
   private readonly sorted: Int32Array;
   /** Once all are placed, bucket `b` runs from `bounds[b]` to `bounds[b + 1]`. */
   private readonly bounds: Int32Array;
 
   constructor(entities: ScannedEntity[], chunk: number, records: Int32Array, recordsEnd: number, keyCount: number) {
     this.ids = new Float64Array(entities.map((entity) => entity.sortKey));
-    this.sources = new Float64Array(entities.map(({ set }, rank) => sourceOf(chunk, rank, set)));
+    this.sources = new Float64Array(entities.map(({ set }, index) => sourceOf(chunk, index, set)));
     this.sorted = new Int32Array(3 * recordsEnd / SIZE);
     this.bounds = new Int32Array(SECTIONS.length * keyCount + 2);
     for (const entity of entities) this.count(entity, records, keyCount);
     accumulate(this.bounds);
-    entities.forEach((entity, rank) => this.place(entity, rank, records, keyCount));
+    const byId = [...entities.keys()].sort((one, other) => this.ids[one] - this.ids[other]);
+    for (const index of byId) this.place(entities[index], index, records, keyCount);
   }
 
   write(bucket: number, key: string, tape: DataView): void {
@@ -84,10 +88,10 @@ class Buckets {
     }
   }
 
-  private place(entity: ScannedEntity, rank: number, records: Int32Array, keyCount: number): void {
+  private place(entity: ScannedEntity, index: number, records: Int32Array, keyCount: number): void {
     for (let record = entity.firstRecord; record < entity.recordsEnd; record += SIZE) {
       const place = 3 * this.bounds[bucketOf(records, record, entity.set, keyCount) + 1]++;
-      this.sorted[place] = rank;
+      this.sorted[place] = index;
       this.sorted[place + 1] = records[record + START];
       this.sorted[place + 2] = records[record + END];
     }

@@ -1,0 +1,156 @@
+import { textOf } from "../../bytes/byte_buffer.ts";
+import { NOT_AN_ID, parseId, sortKey } from "../entity_id.ts";
+import { REF_PREFIXES } from "../mill/mentions.ts";
+import type { Rule } from "../scan/grammar.ts";
+import { pathTo } from "../scan/json_path.ts";
+import { InvalidInput } from "../scan/lexer.ts";
+import { type Oddity, Scanner } from "../scan/scanner.ts";
+import { BYTE } from "../scan/syntax.ts";
+import { MENTION_FIELDS } from "../schema.ts";
+import { textEnd, textStart } from "../tape.ts";
+import { LabelMaps, type Ref } from "./label_maps.ts";
+
+/** A snak that the copy could not render, since its property had been deleted. */
+export interface RemovedSnak extends Oddity {
+  claim: string;
+  part: string;
+  key: string;
+}
+
+/** A label map, and the rule of the member beside it that says whose it is. */
+interface LabelMap {
+  rule: Rule;
+  field: number;
+  beside: Rule;
+}
+
+/** Adds to the scanner what the cells of the source copy need: label maps to take out, and snaks to remove. */
+export class CopyScanner extends Scanner {
+  readonly labelMaps = new LabelMaps();
+  /** Where each cell of the current row ends, by its start. */
+  readonly cellEnds = new Map<number, number>();
+  private removals = 0;
+  private isStatementSpoilt = false;
+  private isSnakSpoilt = false;
+  /** Where the current snak's tokens start, and those of its maps that are not known to be repeats. */
+  private snakTokens = 0;
+  private readonly newMaps: [map: LabelMap, start: number, end: number][] = [];
+
+  override adopt(root: Rule): void {
+    const claims = root.at("claims"), statement = claims.entry!.element!;
+    const qualifiers = statement.at("qualifiers"), reference = statement.at("references").element!;
+    for (const cell of root.members!) cell.read = (start) => this.cell(cell, start);
+    statement.read = (start) => this.statement(statement, start);
+    for (const group of [reference, reference.entry!, qualifiers.entry!]) {
+      group.read = (start) => this.group(group, start);
+    }
+    this.adoptSnak(statement.at("mainsnak"), "mainsnak", claims, claims);
+    this.adoptSnak(qualifiers.entry!.element!, "qualifiers", claims, qualifiers);
+    this.adoptSnak(reference.entry!.element!, "references", claims, reference);
+  }
+
+  override value(rule: Rule, position: number): number {
+    return rule.read === undefined ? super.value(rule, position) : rule.read(position);
+  }
+
+  private adoptSnak(snak: Rule, part: string, claims: Rule, groups: Rule): void {
+    const value = snak.at("datavalue");
+    const besides = {
+      "labels": value.at("id"),
+      "property-labels": snak.at("property"),
+      "unit-labels": value.at("unit"),
+    };
+    MENTION_FIELDS.forEach((name, field) => {
+      const beside = besides[name], map = { rule: beside.parent!.at(name), field, beside };
+      map.rule.read = (start) => this.labelMap(map, start);
+    });
+    for (const name of ["value", "error"]) {
+      value.at(name).read = (start) => {
+        this.isSnakSpoilt = true;
+        return this.skipValue(start);
+      };
+    }
+    snak.read = (start) => this.snak(snak, start, part, claims, groups);
+  }
+
+  /** The cells are read as members of one object, so each must be seen to be a whole value by itself. */
+  private cell(rule: Rule, start: number): number {
+    const end = super.value(rule, start), cellEnd = this.cellEnds.get(start);
+    if (cellEnd === undefined || end > cellEnd || this.space(end) !== cellEnd) {
+      throw new InvalidInput(Math.min(end, cellEnd ?? end), "the cell is not one whole JSON value");
+    }
+    return end;
+  }
+
+  private statement(rule: Rule, start: number): number {
+    const tokens = this.tape.length;
+    this.isStatementSpoilt = false;
+    const end = super.value(rule, start);
+    if (this.isStatementSpoilt) this.takeBack(rule, start, tokens);
+    return end;
+  }
+
+  /** A reference, or the snaks of one property. It goes if removals leave it empty. */
+  private group(rule: Rule, start: number): number {
+    const { removals } = this, tokens = this.tape.length, end = super.value(rule, start);
+    if (this.removals > removals && this.tape.length === tokens) this.passedOver = start;
+    return end;
+  }
+
+  private snak(rule: Rule, start: number, part: string, claims: Rule, groups: Rule): number {
+    const tokens = this.snakTokens = this.tape.length, oddities = this.oddities.length;
+    this.isSnakSpoilt = this.bytes[start] === BYTE.QUOTE;
+    this.newMaps.length = 0;
+    const end = super.value(rule, start);
+    if (!this.isSnakSpoilt) {
+      for (const [map, mapStart, mapEnd] of this.newMaps) this.takeMap(map, mapStart, mapEnd);
+      return end;
+    }
+    const [claim, key] = [claims, groups].map(({ step }) => this.stringText(step)[0]);
+    const reason = "its property was deleted";
+    const removed: RemovedSnak = { ...pathTo(rule, this), reason, start, end, claim, part, key };
+    this.oddities.splice(oddities, Infinity, removed);
+    this.removals++;
+    this.isStatementSpoilt ||= groups === claims;
+    this.takeBack(rule, start, tokens);
+    return end;
+  }
+
+  private takeBack(rule: Rule, start: number, tokens: number): void {
+    this.tape.length = tokens;
+    this.passedOver = start;
+    for (const inner of rule.all()) inner.token = -1;
+  }
+
+  /** A new map waits for the end of its snak, since the id may come after it. */
+  private labelMap(map: LabelMap, start: number): number {
+    const ref = this.refOf(map), repeatEnd = ref && this.labelMaps.skipRepeat(ref, this.view, start);
+    if (repeatEnd) return repeatEnd;
+    const end = this.skipValue(start);
+    this.newMaps.push([map, start, end]);
+    return end;
+  }
+
+  private takeMap(map: LabelMap, start: number, end: number): void {
+    const ref = this.refOf(map);
+    if (!ref) {
+      const isEmpty = /^(null|[[{]\s*[\]}])$/.test(textOf(this.bytes, start, end));
+      if (!isEmpty) this.setAside(map.rule, start, "labels of what is not an item or a property");
+      return;
+    }
+    for (const oddity of this.labelMaps.add(ref, this, start, end)) {
+      const { path, pattern } = pathTo(map.rule, this),
+        within = (inner: string): string => inner.slice("$.labels".length);
+      this.oddities.push({ ...oddity, path: path + within(oddity.path), pattern: pattern + within(oddity.pattern) });
+    }
+  }
+
+  private refOf({ field, beside: { token } }: LabelMap): Ref | undefined {
+    if (token < this.snakTokens) return undefined;
+    const { tape } = this, prefix = REF_PREFIXES[MENTION_FIELDS[field]];
+    const text = textStart(tape.bytes, token), start = text + prefix.length, end = textEnd(tape, token);
+    const code = parseId(tape.bytes, start, end);
+    if (code === NOT_AN_ID || prefix && textOf(tape.bytes, text, start) !== prefix) return undefined;
+    return { field, code, sortKey: sortKey(tape.bytes, start, end) };
+  }
+}
