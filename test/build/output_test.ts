@@ -20,7 +20,8 @@ Deno.test("build describes its result in the manifest and the summary", async ()
     rows[dataset] = (rows[dataset] ?? 0) + length;
   }
   assert.deepEqual(new Set(manifest.files), new Set(files));
-  assert.deepEqual(manifest.counts, { entities: 30, repeatedIds: 0, missingStubs: 0, rows, quarantined: {} });
+  const { coverage: _, ...counts } = manifest.counts;
+  assert.deepEqual(counts, { entities: 30, repeatedIds: 0, outsideSubset: 0, missingStubs: 0, rows, quarantined: {} });
   assert.deepEqual(Object.keys(onDisk), [".wikimill.lock", "manifest.json", ...files.map(({ path }) => path).sort()]);
 
   const total = files.reduce((sum, file) => sum + file.rows, 0);

@@ -202,6 +202,8 @@ const sitelink = object({
   badges: optional(listOf(usually(...BADGES), 3)),
   url: seldom(textArbitrary),
 });
+const sitelinks = mapOf(site, sitelink, 3, (link, site) => ({ ...link, site }))
+  .filter((links) => new Set(Object.values(links).map(({ site }) => site)).size === Object.keys(links).length);
 
 function entityOf(type, prefix, statementsMember) {
   return object({
@@ -212,7 +214,7 @@ function entityOf(type, prefix, statementsMember) {
     descriptions: optional(terms),
     aliases: optional(aliases),
     [statementsMember]: optional(weighted([3, ordinaryClaims], [1, scholarlyClaims])),
-    sitelinks: optional(mapOf(site, sitelink, 3, (link, site) => ({ ...link, site }))),
+    sitelinks: optional(sitelinks),
     pageid: optional(count),
     ns: optional(fc.constantFrom(0, 6, 120)),
     title: optional(fc.oneof(idArbitrary, textArbitrary)),
