@@ -15,8 +15,11 @@ export const SCHOLARLY_CLASSES = `
 
 const ID_PREFIXES = { item: "Q", property: "P", lexeme: "L" };
 
-/** Maps each folder of a build, such as `wikidata-labels/en`, to its rows. Fields are in their stored order. */
-export function referenceTables(entities) {
+/**
+ * Maps each folder of a build, such as `wikidata-labels/en`, to its rows. Fields are in their stored order.
+ * An entity that is not inside gives no rows of its own, but still names the values of others.
+ */
+export function referenceTables(entities, isInside = (_entity, _set) => true) {
   const tables = new Map();
   const add = (folder, row) => {
     if (!tables.has(folder)) tables.set(folder, []);
@@ -28,6 +31,7 @@ export function referenceTables(entities) {
   for (const entity of [...kept.values()].sort((a, b) => compareBytes(a.id, b.id))) {
     const claims = claimRows(entity);
     const set = claims.some(isScholarlyClaim) ? "wikidata-scholar" : "wikidata";
+    if (!isInside(entity, set)) continue;
     add(`${set}-entities/all`, entityRow(entity));
     for (const row of claims) add(`${set}-claims/all`, row);
     for (const row of termRows(entity, "labels")) add(`${set}-labels/${row.language}`, row);
@@ -67,7 +71,7 @@ export function entitiesOf(text) {
 }
 
 /** One entity to an id: the highest revision, and the later of equals. No `lastrevid` ranks below every revision. */
-function latestRevisions(entities) {
+export function latestRevisions(entities) {
   const revision = (entity) => entity.lastrevid ?? -Infinity;
   const kept = new Map();
   for (const entity of entities) {
@@ -146,7 +150,7 @@ function snakFields(snak) {
   };
 }
 
-function dataValueFields({ type, value }) {
+export function dataValueFields({ type, value }) {
   const members = type === "string" ? {} : value;
   return {
     id: string(members.id) ?? derivedId(members),
@@ -222,6 +226,6 @@ function orOneBlank(items) {
   return items?.length ? items : [{}];
 }
 
-function compareBytes(a, b) {
+export function compareBytes(a, b) {
   return Buffer.compare(Buffer.from(a), Buffer.from(b));
 }

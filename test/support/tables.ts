@@ -30,9 +30,13 @@ export function readTables(dir) {
 }
 
 /** Fails unless the build in `dir` holds exactly the reference's rows for `entities`, with the fields in order too. */
-export async function assertTables(dir, entities) {
+export function assertTables(dir, entities) {
+  return assertFolders(dir, referenceTables(entities));
+}
+
+/** `expected` maps each folder to its rows. */
+export async function assertFolders(dir, expected) {
   const actual = await readTables(dir);
-  const expected = referenceTables(entities);
   for (const folder of [...new Set([...expected.keys(), ...actual.keys()])].sort()) {
     const difference = firstDifference(actual.get(folder), expected.get(folder));
     if (difference) fail(`${folder} ${difference}`);

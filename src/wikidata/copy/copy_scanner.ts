@@ -30,7 +30,7 @@ export class CopyScanner extends Scanner {
   /** Where each cell of the current row ends, by its start. */
   readonly cellEnds = new Map<number, number>();
   private removals = 0;
-  private isStatementSpoilt = false;
+  private removedMainSnak: RemovedSnak | undefined = undefined;
   private isSnakSpoilt = false;
   /** Where the current snak's tokens start, and those of its maps that are not known to be repeats. */
   private snakTokens = 0;
@@ -83,10 +83,10 @@ export class CopyScanner extends Scanner {
   }
 
   private statement(rule: Rule, start: number): number {
-    const tokens = this.tape.length;
-    this.isStatementSpoilt = false;
+    const tokens = this.tape.length, oddities = this.oddities.length;
+    this.removedMainSnak = undefined;
     const end = super.value(rule, start);
-    if (this.isStatementSpoilt) this.takeBack(rule, start, tokens);
+    if (this.removedMainSnak) this.remove(rule, start, tokens, oddities, this.removedMainSnak);
     return end;
   }
 
@@ -109,14 +109,15 @@ export class CopyScanner extends Scanner {
     const [claim, key] = [claims, groups].map(({ step }) => this.stringText(step)[0]);
     const reason = "its property was deleted";
     const removed: RemovedSnak = { ...pathTo(rule, this), reason, start, end, claim, part, key };
-    this.oddities.splice(oddities, Infinity, removed);
-    this.removals++;
-    this.isStatementSpoilt ||= groups === claims;
-    this.takeBack(rule, start, tokens);
+    if (groups === claims) this.removedMainSnak = removed;
+    this.remove(rule, start, tokens, oddities, removed);
     return end;
   }
 
-  private takeBack(rule: Rule, start: number, tokens: number): void {
+  /** Takes back the tokens and the oddities of the value at `start`, and leaves `cause` in their place. */
+  private remove(rule: Rule, start: number, tokens: number, oddities: number, cause: RemovedSnak): void {
+    this.oddities.splice(oddities, Infinity, cause);
+    this.removals++;
     this.tape.length = tokens;
     this.passedOver = start;
     for (const inner of rule.all()) inner.token = -1;
