@@ -1,63 +1,32 @@
-/** What there is to read: the files of a build, or of a downloaded copy of the published repos. */
-import { join, resolve } from "node:path";
-import { localFile, type RandomFile } from "../../parquet/read/random_file.ts";
+/** What there is to read: the files of a build, of the published repos, or of a downloaded copy of those. */
+import { ParquetFile } from "../../parquet/read/parquet_file.ts";
+import type { RandomFile } from "../../parquet/read/random_file.ts";
+import { schemaDifference } from "../../parquet/read/schema_check.ts";
 import { UserError } from "../../work/errors.ts";
-import { exists, ifFound } from "../../work/files.ts";
-import { readJob } from "../job.ts";
-import { type Manifest, manifestPath } from "../manifest.ts";
-import { type Table, TABLES } from "../schema.ts";
-import { datasetName, type EntitySet, SETS } from "../sets.ts";
+import { type FlavourName, FLAVOURS } from "../flavour.ts";
+import type { Manifest } from "../manifest.ts";
+import { CLAIMS, ENTITIES, LINKS, type Table } from "../schema.ts";
+import { datasetName, type EntitySet, MAIN, SETS } from "../sets.ts";
 
 /** The files of one set, table and key, in the order of their rows. */
 export interface Series {
   set: EntitySet;
   table: Table;
   key: string;
-  /** From the source's folder. */
+  /** As `{dataset}/{key}/{file}`. */
   paths: string[];
 }
 
 export interface Source {
   /** As the user gave it. */
   name: string;
+  flavour: FlavourName;
   /** Only a build has one. */
   manifest?: Manifest;
   /** Those that it is meant to have. One without rows has no files. */
   tables: Table[];
   series: Series[];
   open(path: string): RandomFile;
-}
-
-export function openFolder(folder: string): Source {
-  const info = ifFound(() => Deno.statSync(folder));
-  if (!info?.isDirectory) {
-    const cause = info ? "it is a file" : "there is no such folder";
-    throw new UserError(`Cannot read tables from ${folder}: ${cause}. Give the folder that build wrote to.`);
-  }
-  const manifest = readJob<Manifest>(manifestPath(folder));
-  if (manifest && !manifest.counts?.rows) throw new UserError(`${folder} does not hold Wikidata tables.`);
-  if (!manifest && exists(join(folder, ".wikimill-work"))) {
-    throw new UserError(`The build in ${folder} is not finished. Run its command again to finish it.`);
-  }
-  const series = seriesOf(manifest?.files.map(({ path }) => path) ?? partsIn(folder), TABLES);
-  if (!manifest && series.length === 0) {
-    throw new UserError(
-      `There are no tables in ${folder}. Give the folder that holds manifest.json, or wikidata-labels and its like.`,
-    );
-  }
-  const tables = manifest ? TABLES : TABLES.filter((table) => series.some((each) => each.table === table));
-  return { name: folder, manifest, tables, series, open: (path) => localFile(join(folder, path)) };
-}
-
-/** The Parquet files that lie where a table's would. */
-export function partsIn(folder: string): string[] {
-  const namesIn = (...path: string[]): string[] =>
-    ifFound(() => Deno.statSync(resolve(folder, ...path)))?.isDirectory
-      ? [...Deno.readDirSync(resolve(folder, ...path))].map(({ name }) => name).filter((name) => name[0] !== ".")
-      : [];
-  return SETS.flatMap((set) => TABLES.map((table) => datasetName(set, table)))
-    .flatMap((dataset) => namesIn(dataset).map((key) => `${dataset}/${key}`))
-    .flatMap((key) => namesIn(key).filter((name) => name.endsWith(".parquet")).map((name) => `${key}/${name}`));
 }
 
 export function seriesOf(paths: string[], tables: Table[]): Series[] {
@@ -68,4 +37,40 @@ export function seriesOf(paths: string[], tables: Table[]): Series[] {
         .map(([key, paths]) => ({ set, table, key, paths }))
     )
   );
+}
+
+/** Published repos have no manifest, so their files must tell what they are. `datasets` are the repos at hand. */
+export async function publishedSource(
+  name: string,
+  datasets: string[],
+  paths: string[],
+  open: Source["open"],
+): Promise<Source> {
+  const telling = datasets.includes(datasetName(MAIN, ENTITIES)) ? [] : seriesOf(paths, [LINKS, CLAIMS]);
+  const leaves = telling.length > 0 ? (await ParquetFile.open(open(telling[0].paths[0]))).footer.leaves : [];
+  const isCopy = FLAVOURS["source-copy"].tables
+    .some((table) => table.name === telling[0]?.table.name && !schemaDifference(leaves, table));
+  const flavour = isCopy ? "source-copy" : "release";
+  const tables = FLAVOURS[flavour].tables.filter((table) =>
+    SETS.some((set) => datasets.includes(datasetName(set, table)))
+  );
+  return { name, flavour, tables, series: seriesOf(paths, tables), open };
+}
+
+export function setsWithEntities({ series }: Source): EntitySet[] {
+  return series.filter(({ table }) => table === ENTITIES).map(({ set }) => set);
+}
+
+/** Opens a file that has to have the table's columns. */
+export async function openTable(source: Source, path: string, table: Table): Promise<ParquetFile> {
+  const file = await ParquetFile.open(source.open(path)), difference = schemaDifference(file.footer.leaves, table);
+  if (!difference) return file;
+  throw new UserError(`${file.bytes.name} is no part of ${table.name}: ${difference}. Build or download it again.`);
+}
+
+/** The paths that the names of the series' other files call for. */
+export function missingParts({ paths }: Series): string[] {
+  const [, start, count] = /^(.*\/part-)\d+-of-(\d{1,5})\.parquet$/.exec(paths[0]) ?? [], present = new Set(paths);
+  const pathOf = (part: number): string => `${start}${String(part).padStart(count.length, "0")}-of-${count}.parquet`;
+  return Array.from({ length: Number(count ?? 0) }, (_, part) => pathOf(part)).filter((path) => !present.has(path));
 }

@@ -7,10 +7,11 @@ import type { Source } from "./source.ts";
 
 export function wikidataViews(source: Source): string[] {
   const has = (name: string): boolean => source.tables.some((table) => table.name === name);
+  const isWhole = source.flavour === "release" && source.manifest && !source.manifest.options.subset;
   return [
     ...source.tables.map((table) => `CREATE VIEW ${table.name} AS ${selectTable(source, table)}`),
     ...has("claims") ? [TRUTHY, SUBCLASSES] : [],
-    ...labelMacro(has("labels"), has("claims_labels") && (!has("labels") || !source.manifest)),
+    ...labelMacro(has("labels"), has("claims_labels") && !isWhole),
   ];
 }
 

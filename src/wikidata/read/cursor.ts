@@ -1,0 +1,81 @@
+import { ByteBuffer } from "../../bytes/byte_buffer.ts";
+import type { GroupReader, RowRange } from "../../parquet/read/group_reader.ts";
+import { DamagedError } from "../../parquet/read/random_file.ts";
+import { NOT_AN_ID, parseId, SORT_KEYS, sortKey } from "../entity_id.ts";
+import type { Table } from "../schema.ts";
+import { RowWriter } from "./row_writer.ts";
+import type { Series } from "./source.ts";
+
+/** Rows to read together. */
+export interface Slice extends RowRange {
+  group: GroupReader;
+}
+
+/** The id of a cursor that has no rows left. */
+export const ENDED = SORT_KEYS;
+
+/** Decoding takes far more memory than its result, so all cursors of a table take turns with one writer. */
+const WRITERS = new Map<Table, RowWriter>();
+
+/** Goes through some rows of a series. It holds one slice at a time, as JSON, and no open file. */
+export class Cursor {
+  /** The sort key of the current row's id. */
+  id = -1;
+  /** The current row's members lie in here from `start` to `end`, each after a comma. */
+  readonly json = new ByteBuffer();
+  start = 0;
+  end = 0;
+
+  private row = 0;
+  private rows = 0;
+  private ids = new Float64Array(0);
+  private ends = new Int32Array(0);
+  private readonly keys: (string | undefined)[] = [];
+
+  constructor(readonly series: Series, private readonly slices: AsyncIterator<Slice>) {}
+
+  /** What the current row is filed under in its entity's map. */
+  get key(): string | undefined {
+    return this.series.table.keyedBy ? this.series.key : this.keys[this.row];
+  }
+
+  /** Moves to the next row, or tells that it takes a `load` to do so. */
+  step(): boolean {
+    if (++this.row >= this.rows) return false;
+    this.id = this.ids[this.row];
+    this.start = this.end;
+    this.end = this.ends[this.row];
+    return true;
+  }
+
+  async load(): Promise<void> {
+    const { done, value: slice } = await this.slices.next();
+    if (done) return void (this.id = ENDED);
+    const writer = WRITERS.getOrInsertComputed(this.series.table, (table) => new RowWriter(table));
+    const problem = await slice.group.read(writer.columns, slice, () => this.fill(writer, slice.to - slice.from));
+    if (problem) throw new DamagedError(slice.group.file.bytes, problem);
+    this.row = -1;
+    this.end = 0;
+    this.step();
+  }
+
+  /** Returns what is wrong with the rows, if anything. */
+  private fill(writer: RowWriter, rows: number): string | undefined {
+    if (rows > this.ids.length) [this.ids, this.ends] = [new Float64Array(rows), new Int32Array(rows)];
+    const { ids, ends, json, keys } = this, { id: { data: { bytes }, starts, ends: idEnds }, filedBy } = writer;
+    const keysByCode = new Map<number, string | undefined>(), keyOf = (code: number) => filedBy!.text(code);
+    json.length = 0;
+    for (let row = 0, previous = this.id; row < rows; row++) {
+      const code = writer.id.peek();
+      if (code < 0 || parseId(bytes, starts[code], idEnds[code]) === NOT_AN_ID) return "a row has no valid id";
+      const id = ids[row] = sortKey(bytes, starts[code], idEnds[code]);
+      if (id < previous) return `its rows are out of order at ${writer.id.text(code)}`;
+      previous = id;
+      if (filedBy) keys[row] = keysByCode.getOrInsertComputed(filedBy.peek(), keyOf);
+      writer.write(json);
+      ends[row] = json.length;
+    }
+    this.rows = rows;
+    if (writer.columns.some(({ slot, end }) => slot !== end)) return "its columns do not line up";
+  }
+}

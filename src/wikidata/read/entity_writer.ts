@@ -1,0 +1,141 @@
+/** Puts the rows of one entity together. */
+import { bufferOf, ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
+import { UserError } from "../../work/errors.ts";
+import { ID_LETTERS, spellId } from "../entity_id.ts";
+import { ENTITIES, type MapTable, type Table } from "../schema.ts";
+import type { EntitySet } from "../sets.ts";
+import type { Cursor } from "./cursor.ts";
+import { mapOf, mapPosition } from "./dump_shape.ts";
+import { COMMA, enclose, LIST, memberStart, OBJECT, put, putByte } from "./json_bytes.ts";
+import { type Series, setsWithEntities, type Source } from "./source.ts";
+
+export function isMap(table: Table): table is MapTable {
+  return "members" in table;
+}
+
+/** The order in which an entity's rows must come: its own, then its maps', by key. */
+export function compareSeries(one: Series, other: Series): number {
+  const position = ({ table }: Series): number => isMap(table) ? mapPosition(table) : -1;
+  return position(one) - position(other) || (one.key < other.key ? -1 : +(one.key > other.key));
+}
+
+/** How an entry of a map starts, and the member in which each of its rows repeats the key. */
+interface Heading {
+  start: ByteBuffer;
+  echo: ByteBuffer;
+}
+
+export class EntityWriter {
+  readonly out = new ByteBuffer();
+  private readonly idText = new ByteBuffer();
+  private readonly mapsByLetter: Map<number, { table: MapTable; start: ByteBuffer; isAlways: boolean }[]>;
+  private readonly headings = new Map<Table, Map<string, Heading>>();
+  private readonly setsWithEntities: EntitySet[];
+
+  private start = 0;
+  private nextMap = 0;
+  private map: MapTable | undefined;
+  private mapStart = 0;
+  /** Rows that go into lists wait here, by key, as a start and an end each: a key's rows need not be together. */
+  private readonly waiting = new ByteBuffer();
+  private readonly lists = new Map<string, number[]>();
+
+  constructor(private readonly source: Source) {
+    const maps = source.tables.filter(isMap).sort((one, other) => mapPosition(one) - mapPosition(other));
+    this.setsWithEntities = setsWithEntities(source);
+    this.mapsByLetter = new Map(Array.from(ID_LETTERS, (letter) => [
+      letter.charCodeAt(0),
+      maps.map((table) => ({ table, start: memberStart(mapOf(letter, table).name), ...mapOf(letter, table) })),
+    ]));
+  }
+
+  get idName(): string {
+    return textOf(this.idText.bytes, 0, this.idText.length);
+  }
+
+  /** `id` is a sort key. */
+  begin(id: number): void {
+    spellId(id, this.idText);
+    this.start = this.out.length;
+    this.nextMap = 0;
+  }
+
+  add(cursor: Cursor): void {
+    const { out } = this, { json, start, end, series: { table } } = cursor, isFirst = out.length === this.start;
+    if (isFirst !== (table === ENTITIES)) this.beginWithout(cursor.series);
+    if (table === ENTITIES) return out.appendFrom(json.view, start, end);
+    if (table !== this.map) this.advanceTo(table);
+    const key = cursor.key;
+    if (!this.map!.holdsLists) {
+      const heading = this.heading(key!);
+      put(out, heading.start);
+      this.putRow(heading, json, start, end);
+    } else if (key !== undefined || end > start) {
+      const waiting = this.waiting, spans = this.lists.get(key ?? "") ?? this.lists.getOrInsert(key ?? "", []);
+      spans.push(waiting.length, waiting.length + end - start);
+      waiting.appendFrom(json.view, start, end);
+    }
+  }
+
+  /** Returns where in `out` the entity starts. */
+  end(): number {
+    this.advanceTo(undefined);
+    enclose(this.out, this.start, OBJECT);
+    return this.start;
+  }
+
+  /** Ends the current map, and writes the empty ones between it and that of `table`. */
+  private advanceTo(table: Table | undefined): void {
+    const { out } = this, maps = this.mapsByLetter.get(this.idText.bytes[0])!;
+    if (this.lists.size > 0) this.putLists();
+    if (this.map) enclose(out, this.mapStart, OBJECT);
+    this.map = undefined;
+    while (this.map === undefined && this.nextMap < maps.length) {
+      const map = maps[this.nextMap++];
+      if (map.table !== table && !map.isAlways) continue;
+      put(out, map.start);
+      this.mapStart = out.length;
+      if (map.table === table) this.map = map.table;
+      else enclose(out, out.length, OBJECT);
+    }
+  }
+
+  private putLists(): void {
+    const { out, waiting } = this;
+    for (const [key, spans] of this.lists) {
+      const heading = this.heading(key);
+      put(out, heading.start);
+      // One row of nulls stands for an empty list.
+      const first = out.length, isEmpty = spans.length === 2 && spans[0] === spans[1];
+      for (let i = 0; i < spans.length && !isEmpty; i += 2) {
+        putByte(out, COMMA);
+        this.putRow(heading, waiting, spans[i], spans[i + 1]);
+      }
+      enclose(out, first, LIST);
+    }
+    this.lists.clear();
+    waiting.length = 0;
+  }
+
+  private putRow({ echo }: Heading, members: ByteBuffer, start: number, end: number): void {
+    const { out } = this, first = out.length;
+    put(out, echo);
+    out.appendFrom(members.view, start, end);
+    enclose(out, first, OBJECT);
+  }
+
+  private heading(key: string): Heading {
+    const table = this.map!, headings = this.headings.get(table) ?? this.headings.getOrInsert(table, new Map());
+    return headings.get(key) ?? headings.getOrInsert(key, {
+      start: memberStart(key),
+      echo: bufferOf(table.keyedBy ? `,"${table.keyedBy}":${JSON.stringify(key)}` : ""),
+    });
+  }
+
+  /** Where there is no `entities` table, the id is all that the entity has of its own. */
+  private beginWithout({ set, table }: Series): void {
+    if (!this.setsWithEntities.includes(set)) return put(this.out, bufferOf(`,"id":"${this.idName}"`));
+    const problem = table === ENTITIES ? "is in entities twice" : `has rows in ${table.name}, but none in entities`;
+    throw new UserError(`${this.idName} ${problem}. Run wikimill verify ${this.source.name} to see what is damaged.`);
+  }
+}

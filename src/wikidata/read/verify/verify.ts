@@ -1,0 +1,33 @@
+import { identify } from "../../../input/identity.ts";
+import { UserError } from "../../../work/errors.ts";
+import { counted } from "../../../work/units.ts";
+import { checkExportable } from "../export.ts";
+import { openFolder } from "../folder.ts";
+import { setsWithEntities } from "../source.ts";
+import { Comparison } from "./against.ts";
+import { FileCheck } from "./files.ts";
+import { Problems } from "./problems.ts";
+
+export interface VerifyOptions {
+  against?: string[];
+  workers?: number;
+}
+
+/** Returns a summary, or throws once all problems are told. */
+export async function verify(folder: string, { against, workers }: VerifyOptions): Promise<string> {
+  const source = await openFolder(folder), problems = new Problems();
+  if (against) checkExportable(source);
+  const identities = await Promise.all(against?.map((input) => identify(input)) ?? []);
+  const files = new FileCheck(source, problems), lines = [await files.run()];
+  if (problems.count > 0) {
+    throw new UserError(`${folder} has ${counted(problems.count, "problem")}. Build or download the tables again.`);
+  }
+  if (against) {
+    const comparison = new Comparison(source, against, identities, files.entities);
+    lines.push(await comparison.run(problems, workers ?? navigator.hardwareConcurrency));
+    if (problems.count > 0) throw new UserError(`${folder} differs from the input. Check that it was built from that.`);
+  }
+  if (!source.manifest) lines.push("There is no manifest, so no checksums: every page was decoded instead");
+  if (setsWithEntities(source).length === 0) lines.push("There is no entities table to check the ids against");
+  return lines.join("\n");
+}
