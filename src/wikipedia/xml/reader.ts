@@ -2,7 +2,7 @@
  * A pull reader for XML in UTF-8, which can start between any two elements and leaves text as bytes. A general parser
  * goes by way of strings, and alone took longer than all the rest of a parse.
  */
-import { decodeXMLStrict } from "entities/decode";
+import { decodeXML } from "entities/decode";
 import { ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
 import * as scan from "../scanning.ts";
 import { AMPERSAND, find, findWord, GREATER, HIGH_BITS, LESS, ONES, SLASH, standsAt } from "../scanning.ts";
@@ -71,7 +71,7 @@ export class XmlReader {
     const { bytes, attributesStart, attributesEnd } = this;
     return (name) => {
       const match = textOf(bytes, attributesStart, attributesEnd).matchAll(ATTRIBUTE).find(([, key]) => key === name);
-      return match && decodeXMLStrict(match[2] ?? match[3]);
+      return match && decodeXML(match[2] ?? match[3]);
     };
   }
 

@@ -1,0 +1,125 @@
+/** `wikimill wikipedia parse`: claims the folder, runs the two passes and puts the files in place. */
+import { dirname, join } from "node:path";
+import { identify, otherInputs } from "../../input/identity.ts";
+import { UserError } from "../../work/errors.ts";
+import { exists, ifFound, remove, writeJson } from "../../work/files.ts";
+import { lockFolder } from "../../work/lock.ts";
+import { Pool } from "../../work/pool.ts";
+import { FORMAT, GRAPH_FILE, type Job, type Manifest, manifestPath, readManifest, readStamped } from "../manifest.ts";
+import { makeFolder } from "../output_folder.ts";
+import { PARSED_TABLES } from "../tables.ts";
+import type { WorkerPool } from "../worker.ts";
+import { link, type Plan } from "./link.ts";
+import { chunkLedger, noPages, readDump, type ReadOptions } from "./read.ts";
+import { damagedWorkFile, WorkFolder } from "./work_folder.ts";
+
+export interface ParseOptions extends ReadOptions {
+  out: string;
+  blacklistNamespaces: string[];
+  articleNamespaces: string[];
+  textFiles: boolean;
+  /** By default, the cores that the process may use. */
+  workers?: number;
+}
+
+export interface ParseResult {
+  manifest: Manifest;
+  /** An earlier run had finished it. */
+  wasParsed: boolean;
+}
+
+/** Parses the dump, or carries on with a parse of it that was interrupted. */
+export async function parse(inputs: string[], options: ParseOptions): Promise<ParseResult> {
+  const { out, blacklistNamespaces, articleNamespaces } = options;
+  const job: Job = {
+    generator: "wikimill",
+    kind: "wikipedia",
+    format: FORMAT,
+    inputs: [],
+    options: { blacklistNamespaces, articleNamespaces },
+  };
+  for (const input of inputs) job.inputs.push(await identify(input));
+  makeFolder(out);
+  using _lock = lockFolder(out);
+
+  const folder = new WorkFolder(out), finished = readManifest(out), begun = finished ?? begunJob(folder);
+  const partial = finished?.partial ?? [...chunkLedger(folder).entries()].flatMap(({ partial }) => partial ?? []);
+  const difference = begun && differenceFrom(begun, job, partial.length > 0 && !options.allowPartial);
+  if (difference) {
+    const [state, resume] = finished ? ["a finished", ""] : ["an unfinished", "Run that command again to finish it. "];
+    throw new UserError(
+      `${out} holds ${state} parse with ${difference}. ${resume}For this one, use another --out, or delete the folder.`,
+    );
+  }
+  if (!begun) checkUnused(out);
+
+  let manifest = finished ?? putInPlace(readPlan(folder) ?? await run(inputs, job, options, folder), out, folder);
+  if (options.textFiles) manifest = await (await import("./text_files.ts")).writeTextFiles(out, manifest, folder);
+  remove(folder.path);
+  return { manifest, wasParsed: finished !== undefined };
+}
+
+async function run(inputs: string[], job: Job, options: ParseOptions, folder: WorkFolder): Promise<Plan> {
+  const workers = options.workers ?? navigator.hardwareConcurrency;
+  using pool: WorkerPool = new Pool(new URL("../worker.ts", import.meta.url), workers);
+  Deno.mkdirSync(folder.path, { recursive: true });
+  writeJson(folder.job, folder.temporary, job);
+  const chunks = await readDump(inputs, job, options, folder, pool);
+  if (chunks.every(({ pages }) => pages.rows === 0)) {
+    remove(folder.path);
+    throw noPages(inputs);
+  }
+  const plan = await link(job, chunks, folder, pool);
+  writeJson(folder.plan, folder.temporary, plan);
+  return plan;
+}
+
+function hasPipe({ inputs }: Job): boolean {
+  return inputs.some(({ bytes }) => bytes === undefined);
+}
+
+/** A run that ended before its first chunk has no claim on the folder. Nor has one that was still reading a pipe. */
+function begunJob(folder: WorkFolder): Job | undefined {
+  const job = readStamped<Job>(folder.job, "wikipedia"), [firstChunk] = job ? chunkLedger(folder).entries() : [];
+  if (firstChunk && !hasPipe(job!)) return job;
+  // Files that were moved already are taken back, since the pipe may hold something else this time.
+  for (const path of Object.keys(readPlan(folder)?.staged ?? {})) remove(join(dirname(folder.path), path));
+  remove(folder.path);
+}
+
+function readPlan(folder: WorkFolder): Plan | undefined {
+  return ifFound(() => JSON.parse(Deno.readTextFileSync(folder.plan)));
+}
+
+function differenceFrom(begun: Job, asked: Job, needsAllowPartial: boolean): string | undefined {
+  if (hasPipe(begun)) return "input from a pipe, which cannot be compared with this input";
+  const { blacklistNamespaces, articleNamespaces } = begun.options;
+  const flags = JSON.stringify(begun.options) !== JSON.stringify(asked.options)
+    ? `--blacklist-namespaces '${blacklistNamespaces}' --article-namespaces '${articleNamespaces}'`
+    : needsAllowPartial && "--allow-partial";
+  return otherInputs(begun.inputs, asked.inputs) ?? (flags ? `other options (${flags})` : undefined);
+}
+
+function checkUnused(out: string): void {
+  const taken = [...PARSED_TABLES, GRAPH_FILE].map((name) => join(out, name))
+    .find((path) => exists(path) && !(Deno.statSync(path).isDirectory && [...Deno.readDirSync(path)].length === 0));
+  if (taken) {
+    throw new UserError(`${taken} is not part of a parse that wikimill knows. Move it away, or use another --out.`);
+  }
+}
+
+/** An earlier run may have moved some of the files already. */
+function putInPlace({ manifest, staged }: Plan, out: string, folder: WorkFolder): Manifest {
+  const sizes = new Map(manifest.files.map(({ path, bytes }) => [path, bytes]));
+  for (const [path, name] of Object.entries(staged)) {
+    const source = folder.at(name), target = join(out, path), isWaiting = exists(source);
+    const size = ifFound(() => Deno.statSync(isWaiting ? source : target))?.size;
+    if (size === undefined || size !== (sizes.get(path) ?? size)) throw damagedWorkFile(source);
+    if (!isWaiting) continue;
+    if (exists(target)) throw new UserError(`${target} is in the way. Move it, then run the same command again.`);
+    Deno.mkdirSync(dirname(target), { recursive: true });
+    Deno.renameSync(source, target);
+  }
+  writeJson(manifestPath(out), folder.temporary, manifest);
+  return manifest;
+}
