@@ -72,7 +72,9 @@ export function readStamped<Stored extends Stamp>(path: string, kind: string): S
     throw new UserError(`${path} was not written by \`wikimill wikipedia\`, or is damaged. Use another folder.`);
   }
   if (stored.format !== FORMAT) {
-    throw new UserError(`${path} has format ${stored.format}, and this wikimill reads ${FORMAT}. Use a newer wikimill.`);
+    throw new UserError(
+      `${path} has format ${stored.format}, and this wikimill reads ${FORMAT}. Use a newer wikimill.`,
+    );
   }
   return stored;
 }

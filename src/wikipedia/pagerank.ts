@@ -19,7 +19,7 @@ export function pageRank(graph: Graph, personalisation?: Personalisation): Float
   const isBarred = personalisation?.isBarred ?? new Uint8Array(graph.size);
   const restart = (scores: Float64Array, amount: number): void => {
     const favorites = personalisation?.favorites;
-    if (favorites) for (const favorite of favorites) scores[favorite] += amount / favorites.length;
+    if (favorites) { for (const favorite of favorites) scores[favorite] += amount / favorites.length; }
     else for (let i = 0; i < scores.length; i++) scores[i] += amount / scores.length;
   };
   let scores = new Float64Array(graph.size), next = new Float64Array(graph.size);

@@ -26,7 +26,9 @@ export class Store implements Disposable {
   /** Table functions that together hold `pages`, each small enough to sort with its text. */
   *pageScans(): Generator<string> {
     const files = filesOf(this.manifest, "pages");
-    for (let i = 0; i < files.length; i += PAGE_FILES_AT_ONCE) yield this.scanOf(files.slice(i, i + PAGE_FILES_AT_ONCE));
+    for (let i = 0; i < files.length; i += PAGE_FILES_AT_ONCE) {
+      yield this.scanOf(files.slice(i, i + PAGE_FILES_AT_ONCE));
+    }
   }
 
   /** Returns the number of rows changed. */
@@ -69,7 +71,9 @@ export class Store implements Disposable {
   private readonly explain = (error: Error): never => {
     if (/^(Parser|Binder|Catalog) Error/.test(error.message)) throw error;
     throw new UserError(
-      `Cannot read the tables in ${this.folder}: ${error.message.split("\n")[0]}. If they are damaged, parse the dump again.`,
+      `Cannot read the tables in ${this.folder}: ${
+        error.message.split("\n")[0]
+      }. If they are damaged, parse the dump again.`,
     );
   };
 }

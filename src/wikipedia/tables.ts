@@ -47,7 +47,14 @@ const COLUMNS = {
   links: { ...REFERENCE, final_id: "integer" },
   categories: { ...REFERENCE, target: "word", final_id: "integer" },
   templates: { ...REFERENCE, target: "word", final_id: "integer", form: "word", context: "word" },
-  ranks: { page_id: "integer", title: "text", bytes: "integer", inlinks: "integer", pagerank: "double", rank: "integer" },
+  ranks: {
+    page_id: "integer",
+    title: "text",
+    bytes: "integer",
+    inlinks: "integer",
+    pagerank: "double",
+    rank: "integer",
+  },
   selection: {
     rank: "integer",
     page_id: "integer",

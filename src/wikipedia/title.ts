@@ -168,7 +168,9 @@ export class TitleParser {
     this.nameStart = title.length;
     if (isCapitalised) {
       const first = codePointAt(tidy.bytes, from);
-      const capital = this.capitals[first] ??= bufferOf(role.capitalOf(String.fromCodePoint(first), this.site.language));
+      const capital = this.capitals[first] ??= bufferOf(
+        role.capitalOf(String.fromCodePoint(first), this.site.language),
+      );
       title.appendFrom(capital.view, 0, capital.length);
       from += widthOf(tidy.bytes[from]);
     }

@@ -1,7 +1,7 @@
 /** Cuts the inputs into batches of whole pages. */
 import { SLACK } from "../../bytes/byte_buffer.ts";
 import { copyShared } from "../../bytes/shared.ts";
-import { displayUrl, isUrl } from "../../http/url.ts";
+import { displayName } from "../../input/identity.ts";
 import { type InputOptions, readInput, type RestartPoint, TruncatedError } from "../../input/input.ts";
 import { UserError } from "../../work/errors.ts";
 import { MIB } from "../../work/units.ts";
@@ -38,11 +38,11 @@ export interface BatchOptions {
   onProgress(input: number, sourceOffset: number): void;
 }
 
-export function displayName(input: string): string {
-  return input === "-" ? "standard input" : isUrl(input) ? displayUrl(input) : input;
-}
-
-export async function* readBatches(inputs: string[], from: InputPosition, options: BatchOptions): AsyncGenerator<Batch> {
+export async function* readBatches(
+  inputs: string[],
+  from: InputPosition,
+  options: BatchOptions,
+): AsyncGenerator<Batch> {
   for (let input = from.input; input < inputs.length; input++) {
     const start = input === from.input ? from : { input, offset: 0 }, name = displayName(inputs[input]);
     const cutter = new Cutter(name, start, options);

@@ -63,7 +63,9 @@ function markRepeats(paths: string[], { titleOf }: Catalog): void {
   const kept = new Int32Array(pages), revisions = new Float64Array(pages), id = new DataView(new ArrayBuffer(8));
   eachHead(paths, (head, page) => {
     id.setUint32(0, head.id);
-    const known = ids.size, number = ids.intern(id, 0, 4), isKept = number === known || head.revision > revisions[number];
+    const known = ids.size,
+      number = ids.intern(id, 0, 4),
+      isKept = number === known || head.revision > revisions[number];
     if (number < known) titleOf[isKept ? kept[number] : page] = REPEATED;
     if (!isKept) return;
     kept[number] = page;

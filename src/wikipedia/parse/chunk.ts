@@ -51,7 +51,11 @@ class ChunkWriter {
   write(batch: BatchXml, paths: ChunkPaths): ReturnType<typeof writeChunk> {
     using file = new TableWriter("pages", () => paths.pages);
     this.rows.emit = file.append;
-    this.heads.buffer.length = this.references.records.buffer.length = this.titles = this.titleBytes = 0;
+    this.heads.buffer.length =
+      this.references.records.buffer.length =
+      this.titles =
+      this.titleBytes =
+        0;
     let endsDocument: boolean;
     try {
       endsDocument = walkPages(batch, this.rules.site, (page) => this.add(page));

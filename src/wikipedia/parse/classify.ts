@@ -3,7 +3,18 @@ import { type ByteBuffer, sameBytes } from "../../bytes/byte_buffer.ts";
 import { UserError } from "../../work/errors.ts";
 import type { Job } from "../manifest.ts";
 import { setText } from "../scanning.ts";
-import { describeSite, foldPrefix, MAIN, MEDIAWIKI, MODULE, namespacesByName, PROJECT, type Site, TEMPLATE, USER } from "../site.ts";
+import {
+  describeSite,
+  foldPrefix,
+  MAIN,
+  MEDIAWIKI,
+  MODULE,
+  namespacesByName,
+  PROJECT,
+  type Site,
+  TEMPLATE,
+  USER,
+} from "../site.ts";
 import { type Kind, KINDS } from "../tables.ts";
 import { AS_BARE_NAME, IN_CALL, IN_LINK, type TitleParser } from "../title.ts";
 import { RedirectReader } from "../wikitext/redirect.ts";

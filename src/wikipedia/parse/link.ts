@@ -49,7 +49,10 @@ export async function link(job: Job, chunks: ChunkEntry[], folder: WorkFolder, p
   console.error(`Ranking ${counted(kinds.article, "article")}`);
   writeRanks(heads, titleOf, readGraph(folder.at(GRAPH_FILE), kinds.article, articleLinks), writers.ranks.append);
 
-  const pages = await withoutRepeats(chunks.map(({ pages }, i) => ({ path: folder.chunk(i).pages, ...pages })), titleOf);
+  const pages = await withoutRepeats(
+    chunks.map(({ pages }, i) => ({ path: folder.chunk(i).pages, ...pages })),
+    titleOf,
+  );
   const rows = pages.reduce((all, { rows }) => all + rows, 0);
   if (rows + repeated !== read) throw new Error(`Read ${read} pages, but wrote ${rows} and dropped ${repeated}`);
 
@@ -62,7 +65,15 @@ export async function link(job: Job, chunks: ChunkEntry[], folder: WorkFolder, p
     })
   );
   await syncFiles(Object.values(staged).map((name) => folder.at(name)));
-  const counts = { xmlBytes: sum(({ xmlBytes }) => xmlBytes), read, kinds, repeated, withoutText, redirects, articleLinks };
+  const counts = {
+    xmlBytes: sum(({ xmlBytes }) => xmlBytes),
+    read,
+    kinds,
+    repeated,
+    withoutText,
+    redirects,
+    articleLinks,
+  };
   const partial = chunks.flatMap(({ partial }) => partial ?? []);
   return { manifest: { ...job, site: chunks[0].site!, counts, partial, superseded, files }, staged };
 }

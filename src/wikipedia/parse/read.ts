@@ -1,4 +1,5 @@
 /** The first pass: inputs to chunks. */
+import { displayName } from "../../input/identity.ts";
 import { UserError } from "../../work/errors.ts";
 import { syncFiles } from "../../work/files.ts";
 import { inOrder } from "../../work/in_order.ts";
@@ -8,7 +9,7 @@ import { counted } from "../../work/units.ts";
 import type { Job } from "../manifest.ts";
 import type { Site } from "../site.ts";
 import type { WorkerPool } from "../worker.ts";
-import { type Batch, displayName, type InputPosition, readBatches } from "./batches.ts";
+import { type Batch, type InputPosition, readBatches } from "./batches.ts";
 import type { ChunkContents } from "./chunk.ts";
 import { rulesFor } from "./classify.ts";
 import { type BatchXml, siteOf } from "./walk.ts";
@@ -26,7 +27,6 @@ export interface ChunkEntry extends ChunkContents {
 export interface ReadOptions {
   allowPartial: boolean;
   chunkSize: number;
-  connections?: number;
 }
 
 export function chunkLedger(folder: WorkFolder): Ledger<ChunkEntry> {
@@ -54,7 +54,6 @@ export async function readDump(
     spare,
     inputOptions: (input) => ({
       bzip2: { workers: pool.size, run: (bzip2Job) => pool.run("decodeBzip2Job", bzip2Job) },
-      connections: options.connections,
       version: job.inputs[input].version,
     }),
     onProgress: (input, sourceOffset) => progress.update(bytesBefore[input] + sourceOffset),
@@ -62,7 +61,8 @@ export async function readDump(
 
   let site = chunks[0]?.site, started = chunks.length;
   const written = inOrder(batches, pool.size + 1, async (batch) => {
-    const { name, bytes, length, offset } = batch, xml: BatchXml = { name, bytes, length, offset, isLast: !!batch.ending };
+    const { name, bytes, length, offset } = batch,
+      xml: BatchXml = { name, bytes, length, offset, isLast: !!batch.ending };
     const paths = folder.chunk(started++);
     site ??= siteOf(xml) ?? raise(batch.ending?.truncation ?? noPages([name]));
     return { batch, paths, ...await pool.run("writeChunk", { batch: xml, rules: rulesFor(site, job.options), paths }) };

@@ -9,9 +9,17 @@ import { eachHead, FOREIGN_REDIRECT, type Head, NO_REDIRECT } from "./heads.ts";
 const STAYS = -1, MISSING = -2, FOREIGN = -3;
 /** What `hops` holds besides those, and besides 0 for a redirect that has not been followed yet. */
 const LOOP = -4;
-const STATUSES: Record<number, keyof Counts["redirects"]> = { [MISSING]: "missing", [FOREIGN]: "foreign", [LOOP]: "loop" };
+const STATUSES: Record<number, keyof Counts["redirects"]> = {
+  [MISSING]: "missing",
+  [FOREIGN]: "foreign",
+  [LOOP]: "loop",
+};
 
-export function resolveRedirects(paths: string[], catalog: Catalog, emit: (group: RowGroup) => void): Counts["redirects"] {
+export function resolveRedirects(
+  paths: string[],
+  catalog: Catalog,
+  emit: (group: RowGroup) => void,
+): Counts["redirects"] {
   const { index, facts, titleOf, pageOf } = catalog, next = new Int32Array(index.size).fill(STAYS);
   const eachRedirect = (visit: (head: Head, title: number) => void): void =>
     eachHead(paths, (head, page) => head.redirect !== NO_REDIRECT && titleOf[page] >= 0 && visit(head, titleOf[page]));

@@ -79,8 +79,8 @@ class Resolver {
       putRepeated(columns.namespace, namespace);
       putBytes(columns.target, view, start, end);
       if (rows === this.templates) {
-        putWord(rows.columns.form, type === USE_BY_PREFIX ? "prefix" : "name");
-        putWord(rows.columns.context, CONTEXTS[(flags | pageFlags) & (VIEWED | INCLUDED)]);
+        putWord(this.templates.columns.form, type === USE_BY_PREFIX ? "prefix" : "name");
+        putWord(this.templates.columns.context, CONTEXTS[(flags | pageFlags) & (VIEWED | INCLUDED)]);
       }
       if (at < 0) continue;
       putNumber(columns.target_id, facts[at + ID]);

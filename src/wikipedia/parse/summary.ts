@@ -16,7 +16,9 @@ export function summarise({ manifest, wasParsed }: ParseResult, out: string, sec
       ? `${out} already holds ${wiki}: ${contents}`
       : `Parsed ${wiki} into ${out} in ${formatSeconds(seconds)}: ${contents}`,
     `  ${"kind".padEnd(21)}pages      ${"table".padEnd(22)}rows`,
-    ...KINDS.map((kind, i) => `${cell(kind, counts.kinds[kind])}    ${cell(PARSED_TABLES[i], rowsOf(PARSED_TABLES[i]))}`),
+    ...KINDS.map((kind, i) =>
+      `${cell(kind, counts.kinds[kind])}    ${cell(PARSED_TABLES[i], rowsOf(PARSED_TABLES[i]))}`
+    ),
     ...notes(manifest),
   ].join("\n");
 }
@@ -24,7 +26,9 @@ export function summarise({ manifest, wasParsed }: ParseResult, out: string, sec
 function* notes(manifest: Manifest): Generator<string> {
   const { counts: { repeated, withoutText, redirects }, superseded, partial, textFiles } = manifest;
   if (repeated > 0) yield `Dropped ${counted(repeated, "copy", "copies")} of pages that were read more than once`;
-  if (superseded.length > 0) yield `Counted as other: ${counted(superseded.length, "page")} whose title a later one has`;
+  if (superseded.length > 0) {
+    yield `Counted as other: ${counted(superseded.length, "page")} whose title a later one has`;
+  }
   if (withoutText > 0) yield `The dump withholds the text of ${counted(withoutText, "page")}`;
   const ends = { missing: "to a missing page", loop: "in a loop", foreign: "to another wiki" };
   const broken = Object.entries(ends).flatMap(([status, end]) => {

@@ -30,7 +30,9 @@ export async function writeTextFiles(out: string, parsed: Manifest, folder: Work
   {
     using store = await Store.open(out, manifest);
     using open = new DisposableStack();
-    const files = Object.fromEntries(SUFFIXES.map((name) => [name, open.use(new TextWriter(folder.at(name)))])) as Files;
+    const files = Object.fromEntries(
+      SUFFIXES.map((name) => [name, open.use(new TextWriter(folder.at(name)))]),
+    ) as Files;
     await writePages(store, files);
     await writeLists(store, files);
     for (const file of Object.values(files)) file.flush();

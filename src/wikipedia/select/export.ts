@@ -62,7 +62,9 @@ function header(site: Site): string {
   const facts = (["sitename", "dbname", "base"] as const)
     .map((name) => site[name] ? `    <${name}>${escaped(site[name])}</${name}>\n` : "");
   const namespaces = site.namespaces.map(({ key, name, case: letterCase }) =>
-    `      <namespace key="${key}" case="${escaped(letterCase)}"${key === MAIN ? " />" : `>${escaped(name)}</namespace>`}\n`
+    `      <namespace key="${key}" case="${escaped(letterCase)}"${
+      key === MAIN ? " />" : `>${escaped(name)}</namespace>`
+    }\n`
   );
   return `<mediawiki xmlns="${SCHEMA}/" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance" ` +
     `xsi:schemaLocation="${SCHEMA}/ ${SCHEMA}.xsd" version="0.11" xml:lang="${escaped(site.language)}">
@@ -76,7 +78,20 @@ ${namespaces.join("")}    </namespaces>
 }
 
 function pageXml(row: Row): string {
-  const [id, namespace, title, revision, timestamp, contributor, contributorId, model, format, stored, target, shortcut] = row;
+  const [
+    id,
+    namespace,
+    title,
+    revision,
+    timestamp,
+    contributor,
+    contributorId,
+    model,
+    format,
+    stored,
+    target,
+    shortcut,
+  ] = row;
   const text = stored && shortcut && model === WIKITEXT ? retarget(stored, shortcut) : stored;
   const sha1 = text === null ? "" : sha1Of(text);
   const textXml = text === null

@@ -22,7 +22,9 @@ export async function readList(path: string): Promise<ListLine[]> {
     if (info.isDirectory) refuse("it is a folder. Give a file with one title a line");
     if (info.size > MAX_LIST_BYTES) refuse(`it is larger than ${MAX_LIST_BYTES / MIB} MiB. Give one title a line`);
   }
-  const lines = (await new Response(path === "-" ? Deno.stdin.readable : Deno.readFileSync(path)).text()).split(/\r\n?|\n/);
+  const lines = (await new Response(path === "-" ? Deno.stdin.readable : Deno.readFileSync(path)).text()).split(
+    /\r\n?|\n/,
+  );
   const damaged = lines.findIndex((line) => line.includes("\ufffd") || line.includes("\0"));
   if (damaged >= 0) refuse(`line ${damaged + 1} is not UTF-8. Save the file as UTF-8 text`);
   // No title starts with `#` or holds a tab.

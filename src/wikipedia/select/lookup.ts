@@ -43,10 +43,16 @@ export async function reportMissing(path: string, entries: Entry[], store: Store
   const missing = entries.filter(({ page }) => !page);
   for (const [i, entry] of missing.entries()) {
     const near = i < MAX_SEARCHES ? await nearMatches(entry.title, store) : [];
-    report(path, entry, `is no page${near.length > 0 ? `. Did you mean ${near.map((title) => `"${title}"`).join(" or ")}?` : ""}`);
+    report(
+      path,
+      entry,
+      `is no page${near.length > 0 ? `. Did you mean ${near.map((title) => `"${title}"`).join(" or ")}?` : ""}`,
+    );
   }
   if (missing.length > MAX_SEARCHES) {
-    console.error(`${path}: near matches were sought for the first ${MAX_SEARCHES} of ${counted(missing.length, "title")}`);
+    console.error(
+      `${path}: near matches were sought for the first ${MAX_SEARCHES} of ${counted(missing.length, "title")}`,
+    );
   }
 }
 

@@ -112,7 +112,9 @@ async function entriesOf(path: string | undefined, store: Store): Promise<Entry[
 function usableIds(path: string, favorites: Entry[], banned: Set<number>): number[] {
   const ids = favorites.flatMap((entry) => {
     if (!entry.page) return [];
-    const problem = banned.has(entry.page.id) ? "is also in the blacklist, and is left out" : NO_ARTICLE[entry.page.kind];
+    const problem = banned.has(entry.page.id)
+      ? "is also in the blacklist, and is left out"
+      : NO_ARTICLE[entry.page.kind];
     if (problem) report(path, entry, problem);
     return problem ? [] : entry.page.id;
   });

@@ -14,9 +14,13 @@ export function summarise(summary: SelectSummary, out: string, seconds: number):
     counted(summary.included, "template, module or style page", "templates, modules and style pages"),
   ];
   if (unusedFavorites > 0) lines.push(`Could not use ${counted(unusedFavorites, "line")} of the favorites: see above`);
-  if (missing > 0) lines.push(`Used but not in the dump: ${counted(missing, "template or module", "templates or modules")}`);
+  if (missing > 0) {
+    lines.push(`Used but not in the dump: ${counted(missing, "template or module", "templates or modules")}`);
+  }
   if (unknowable > 0) {
-    lines.push(`A name that is wholly computed, in ${counted(unknowable, "page")}, may mean a template that is left out`);
+    lines.push(
+      `A name that is wholly computed, in ${counted(unknowable, "page")}, may mean a template that is left out`,
+    );
   }
   return lines.join("\n");
 }

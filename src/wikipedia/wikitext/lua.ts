@@ -34,8 +34,10 @@ export function scanLua(source: string, uses: Uses, scanWikitext: (text: string)
     if (/\{\{|<templatestyles/i.test(text)) scanWikitext(withCallsClosed(text));
     if (text.length > MAX_NAME_LENGTH) continue;
 
-    const end = match.index + match[0].length, before = source.slice(Math.max(0, match.index - LOOK_AROUND), match.index);
-    const [start] = text.split(PLACEHOLDER), isComputed = start !== text || CONTINUES.test(source.slice(end, end + LOOK_AROUND));
+    const end = match.index + match[0].length,
+      before = source.slice(Math.max(0, match.index - LOOK_AROUND), match.index);
+    const [start] = text.split(PLACEHOLDER),
+      isComputed = start !== text || CONTINUES.test(source.slice(end, end + LOOK_AROUND));
     const namespace = namespaceOf(start, uses), isExpanded = EXPANDS.test(before), isLoaded = LOADS.test(before);
     if (INVOKES.test(before)) uses.named(text, false, MODULE);
     else if (!isComputed) {

@@ -107,7 +107,9 @@ export class Preprocessor {
       const less = find(view, LESS, at, end);
       out.appendFrom(view, at, less);
       if (less === end) return;
-      at = standsAt(bytes, less, "<!--") ? findWord(bytes, view, "-->", less + 4, end) + 3 : this.tag(less, end, parent);
+      at = standsAt(bytes, less, "<!--")
+        ? findWord(bytes, view, "-->", less + 4, end) + 3
+        : this.tag(less, end, parent);
       if (at > less) continue;
       this.put(LESS);
       at = less + 1;

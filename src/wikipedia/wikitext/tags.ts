@@ -47,7 +47,9 @@ function extend(hash: number, letter: number): number {
 /** The tag whose name, in any case, starts at `at`. */
 export function tagAt(bytes: Uint8Array, at: number): Tag | undefined {
   let hash = 0, length = 0;
-  for (; length < LONGEST_NAME && isNameByte(bytes[at + length]); length++) hash = extend(hash, bytes[at + length] | 32);
+  for (; length < LONGEST_NAME && isNameByte(bytes[at + length]); length++) {
+    hash = extend(hash, bytes[at + length] | 32);
+  }
   const tag = TAGS.get(hash);
   if (tag?.name.length !== length) return undefined;
   for (let i = 0; i < length; i++) if ((bytes[at + i] | 32) !== tag.name.charCodeAt(i)) return undefined;

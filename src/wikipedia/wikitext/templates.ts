@@ -37,7 +37,10 @@ export class TemplateScanner {
   /** Matches braces as MediaWiki does: three make a parameter if they can, and two a call. */
   scan(text: ByteBuffer): void {
     const { bytes, view, length } = text, open: Opening[] = [];
-    for (let at = 0; (at = open.length > 0 ? nextSign(bytes, at, length) : find(view, OPEN_BRACE, at, length)) < length;) {
+    for (
+      let at = 0;
+      (at = open.length > 0 ? nextSign(bytes, at, length) : find(view, OPEN_BRACE, at, length)) < length;
+    ) {
       const byte = bytes[at];
       if (byte === PIPE) {
         if (open[open.length - 1].pipe < 0) open[open.length - 1].pipe = at;
@@ -68,7 +71,9 @@ export class TemplateScanner {
 
   private readCall(text: ByteBuffer, start: number, nameEnd: number, callEnd: number): void {
     start = scan.skipSpace(text.bytes, start, nameEnd);
-    if (start === nameEnd || text.bytes[start] !== OPEN_BRACE) return this.readName(text, start, nameEnd, callEnd, true);
+    if (start === nameEnd || text.bytes[start] !== OPEN_BRACE) {
+      return this.readName(text, start, nameEnd, callEnd, true);
+    }
     while (this.computed.length > 0 && this.computed.at(-1)![0] >= start) this.computed.pop();
     this.computed.push([start, nameEnd]);
   }
@@ -121,7 +126,8 @@ export class TemplateScanner {
   }
 
   private readTag(call: string): void {
-    const source = /^\s*templatestyles\s*\|/i.test(call) && attributeOf(call.replace(/src\s*=\s*(?!["'\s])([^|]*)/, 'src="$1"'), "src");
+    const source = /^\s*templatestyles\s*\|/i.test(call) &&
+      attributeOf(call.replace(/src\s*=\s*(?!["'\s])([^|]*)/, 'src="$1"'), "src");
     if (!source) return;
     if (source.includes("{")) this.uses.prefixed(source.slice(0, source.indexOf("{")));
     else this.uses.named(source, true);

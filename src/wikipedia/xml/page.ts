@@ -117,6 +117,8 @@ export class Page {
     if (title.length > MAX_TITLE_BYTES) return `the title is longer than ${MAX_TITLE_BYTES} bytes`;
     if (!(this.id >= 0 && this.id <= MAX_ID)) return `the page has no <id> from 0 to ${MAX_ID}`;
     if (Math.abs(this.namespace ?? 0) >= 2 ** 31) return "its <ns> is out of range";
-    if (![title, revision.contributor, revision.text].every((text) => isUtf8(text.contents()))) return "it is not UTF-8";
+    if (![title, revision.contributor, revision.text].every((text) => isUtf8(text.contents()))) {
+      return "it is not UTF-8";
+    }
   }
 }

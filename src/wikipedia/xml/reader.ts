@@ -171,7 +171,8 @@ export class XmlReader {
     if (standsAt(bytes, at, "&apos;")) return this.put(out, APOSTROPHE, 6);
 
     const semicolon = find(this.view, SEMICOLON, at, Math.min(end, at + MAX_REFERENCE_BYTES));
-    const digits = /^&#(\d+|x[\da-fA-F]+);$/.exec(textOf(bytes, at, semicolon + 1))?.[1], codePoint = Number(`0${digits}`);
+    const digits = /^&#(\d+|x[\da-fA-F]+);$/.exec(textOf(bytes, at, semicolon + 1))?.[1],
+      codePoint = Number(`0${digits}`);
     const isAllowed = codePoint < scan.SPACE ? scan.isSpace(codePoint) : codePoint <= 0x10ffff;
     if (!isAllowed) throw new XmlError(at, "an & starts no escape that XML allows");
     out.append(new TextEncoder().encode(String.fromCodePoint(codePoint)));
