@@ -97,13 +97,13 @@ Deno.test("what else the tables cannot hold goes to a quarantine of its own", as
     ["copy"],
     /chunk_0.parquet, row 2: invalid JSON in the labels of Q2, at byte 10: .*--skip-invalid/,
   );
-  await here.refuses(["copy", "--strict"], /row 1: Q1 at .*novel: unknown member/);
+  await here.refuses(["copy", "--strict"], /row 1: Q1 at .*: not a language code/);
   await here.build(["copy", "--skip-invalid"]);
   const found = await query(`SELECT id, path, "offset" FROM '${here.out}/quarantine/other/*.parquet'`);
   assert.deepEqual(found.map(Object.values), [
+    ["Q1", '$.claims.P1[0].mainsnak.property-labels["../x"]', 0],
     ["Q1", "$.claims.P1[0].mainsnak.novel", 0],
     ["Q1", "$.claims.P1[0].mainsnak.datavalue.labels", 0],
-    ["Q1", '$.claims.P1[0].mainsnak.property-labels["../x"]', 0],
     ["Q2", "$", 1],
     ["Q1", "$", 2],
   ]);

@@ -32,9 +32,9 @@ export class CopyScanner extends Scanner {
   private removals = 0;
   private removedMainSnak: RemovedSnak | undefined = undefined;
   private isSnakSpoilt = false;
-  /** Where the current snak's tokens start, and those of its maps that are not known to be repeats. */
+  /** Where the current snak's tokens start, and those of its maps that came before their ids. */
   private snakTokens = 0;
-  private readonly newMaps: [map: LabelMap, start: number, end: number][] = [];
+  private readonly earlyMaps: [map: LabelMap, start: number][] = [];
 
   override adopt(root: Rule): void {
     const claims = root.at("claims"), statement = claims.entry!.element!;
@@ -100,10 +100,10 @@ export class CopyScanner extends Scanner {
   private snak(rule: Rule, start: number, part: string, claims: Rule, groups: Rule): number {
     const tokens = this.snakTokens = this.tape.length, oddities = this.oddities.length;
     this.isSnakSpoilt = this.bytes[start] === BYTE.QUOTE;
-    this.newMaps.length = 0;
+    this.earlyMaps.length = 0;
     const end = super.value(rule, start);
     if (!this.isSnakSpoilt) {
-      for (const [map, mapStart, mapEnd] of this.newMaps) this.takeMap(map, mapStart, mapEnd);
+      for (const [map, mapStart] of this.earlyMaps) this.takeMap(map, this.refOf(map), mapStart);
       return end;
     }
     const [claim, key] = [claims, groups].map(({ step }) => this.stringText(step)[0]);
@@ -123,27 +123,26 @@ export class CopyScanner extends Scanner {
     for (const inner of rule.all()) inner.token = -1;
   }
 
-  /** A new map waits for the end of its snak, since the id may come after it. */
+  /** A map that comes before its id waits for the end of the snak. */
   private labelMap(map: LabelMap, start: number): number {
-    const ref = this.refOf(map), repeatEnd = ref && this.labelMaps.skipRepeat(ref, this.view, start);
-    if (repeatEnd) return repeatEnd;
-    const end = this.skipValue(start);
-    this.newMaps.push([map, start, end]);
-    return end;
+    if (this.isSnakSpoilt) return this.skipValue(start);
+    const ref = this.refOf(map);
+    if (ref) return this.takeMap(map, ref, start);
+    this.earlyMaps.push([map, start]);
+    return this.skipValue(start);
   }
 
-  private takeMap(map: LabelMap, start: number, end: number): void {
-    const ref = this.refOf(map);
+  private takeMap({ rule }: LabelMap, ref: Ref | undefined, start: number): number {
     if (!ref) {
-      const isEmpty = /^(null|[[{]\s*[\]}])$/.test(textOf(this.bytes, start, end));
-      if (!isEmpty) this.setAside(map.rule, start, "labels of what is not an item or a property");
-      return;
+      const end = this.skipValue(start), isEmpty = /^(null|[[{]\s*[\]}])$/.test(textOf(this.bytes, start, end));
+      return isEmpty ? end : this.setAside(rule, start, "labels of what is not an item or a property");
     }
-    for (const oddity of this.labelMaps.add(ref, this, start, end)) {
-      const { path, pattern } = pathTo(map.rule, this),
-        within = (inner: string): string => inner.slice("$.labels".length);
+    const end = this.labelMaps.read(ref, this, start);
+    for (const oddity of this.labelMaps.scanner.oddities) {
+      const { path, pattern } = pathTo(rule, this), within = (inner: string): string => inner.slice("$.labels".length);
       this.oddities.push({ ...oddity, path: path + within(oddity.path), pattern: pattern + within(oddity.pattern) });
     }
+    return end;
   }
 
   private refOf({ field, beside: { token } }: LabelMap): Ref | undefined {

@@ -35,33 +35,38 @@ export class LabelMaps {
     for (const texts of this.latest) texts.clear();
   }
 
-  /** Where the map at `start` ends, if it is the one last met for this ref. */
-  skipRepeat({ field, code }: Ref, view: DataView, start: number): number | undefined {
-    const { texts } = this, text = this.latest[field].get(code);
-    if (text === undefined) return undefined;
-    const length = texts.end(text) - texts.start(text);
-    const isRepeat = start + length < view.byteLength &&
-      sameBytes(texts.buffer.view, texts.start(text), view, start, length);
-    return isRepeat ? start + length : undefined;
-  }
-
-  /** The text is valid JSON. Returns what in it the table cannot hold, with paths from `$.labels`. */
-  add(ref: Ref, { bytes, view }: Scanner, start: number, end: number): Oddity[] {
-    // Text that is not UTF-8 gets its whole entity refused.
-    if (this.skipRepeat(ref, view, start) || !isUtf8(bytes.subarray(start, end))) return [];
-    this.latest[ref.field].set(ref.code, this.texts.add(view, start, end - start));
-
-    const { scanner } = this, firstRecord = scanner.recordsEnd;
-    scanner.open(bytes);
+  /**
+   * Reads the map at `start` in the text of `outer`, and returns where it ends. What in it the table cannot hold is
+   * left in `scanner.oddities`, with paths from `$.labels`.
+   */
+  read(ref: Ref, outer: Scanner, start: number): number {
+    const { scanner, texts } = this, { bytes, view } = outer, firstRecord = scanner.recordsEnd;
     scanner.startEntity();
-    scanner.tape.reserve(2 * (end - start));
-    scanner.value(this.rule, start);
+    const repeatEnd = this.skipRepeat(ref, view, start);
+    if (repeatEnd) return repeatEnd;
+
+    scanner.open(bytes);
+    scanner.tape.reserve(3 * (bytes.length - start >> 1));
+    const end = scanner.value(this.rule, start);
+    // Text that is not UTF-8 gets its whole entity refused.
+    if (!isUtf8(bytes.subarray(start, end))) return end;
+    this.latest[ref.field].set(ref.code, texts.add(view, start, end - start));
     for (let record = firstRecord; record < scanner.recordsEnd; record += SIZE) {
       scanner.records[record + TABLE] = TABLES.indexOf(CLAIMS_LABELS);
       scanner.tape.bytes[scanner.records[record + START]] = ref.field;
     }
     const { code, sortKey } = ref;
     this.entities.push({ code, sortKey, set: MAIN, firstRecord, recordsEnd: scanner.recordsEnd });
-    return scanner.oddities;
+    return end;
+  }
+
+  /** Where the map at `start` ends, if it is the one last met for this ref. */
+  private skipRepeat({ field, code }: Ref, view: DataView, start: number): number | undefined {
+    const { texts } = this, text = this.latest[field].get(code);
+    if (text === undefined) return undefined;
+    const length = texts.end(text) - texts.start(text);
+    const isRepeat = start + length < view.byteLength &&
+      sameBytes(texts.buffer.view, texts.start(text), view, start, length);
+    return isRepeat ? start + length : undefined;
   }
 }
