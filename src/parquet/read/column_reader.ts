@@ -18,7 +18,7 @@ export interface PackedRows {
   rows: number;
 }
 
-const NONE = new Int32Array(0);
+const NONE = new Int32Array(0), NO_LEVELS = new Uint8Array(0);
 
 /**
  * Steps through the rows of one column. Values stay bytes, where the library would make a string or a BigInt of each.
@@ -30,8 +30,8 @@ export class ColumnReader {
   starts: Int32Array = NONE;
   ends: Int32Array = NONE;
   /** By slot: a value, or a null or an empty list where one would be. After the last, a new row seems to start. */
-  definitions: Int32Array = NONE;
-  repetitions: Int32Array = NONE;
+  definitions: Uint8Array = NO_LEVELS;
+  repetitions: Uint8Array = NO_LEVELS;
   /** As in the column's `Leaf`. */
   defined = 0;
   lists: number[] = [];
@@ -73,6 +73,15 @@ export class ColumnReader {
     return this.definitions[this.slot++] === this.defined ? this.codes[this.value++] : -1;
   }
 
+  /** For a caller that follows the levels itself: the code of the next value, whichever slot it is in. */
+  nextValue(): number {
+    return this.codes[this.value++];
+  }
+
+  get hasValues(): boolean {
+    return this.value < this.values;
+  }
+
   peek(): number {
     return this.definitions[this.slot] === this.defined ? this.codes[this.value] : -1;
   }
@@ -92,9 +101,10 @@ export class ColumnReader {
   }
 
   private slotAfter(slot: number, rows: number): number {
+    const { repetitions, slots } = this;
     if (this.lists.length === 0) slot += rows;
-    else for (; rows > 0 && slot <= this.slots; rows--) while (this.repetitions[++slot] > 0);
-    if (slot > this.slots) throw new Error("it has too few rows");
+    else while (rows > 0 && ++slot <= slots) rows -= +(repetitions[slot] === 0);
+    if (slot > slots) throw new Error("it has too few rows");
     return slot;
   }
 
@@ -174,9 +184,10 @@ function bitWidth(max: number): number {
   return 32 - Math.clz32(max);
 }
 
-function withRoom(items: Int32Array, length: number): Int32Array {
+/** `items`, or a copy of them with room for `length`. */
+export function withRoom<Items extends Int32Array | Uint8Array>(items: Items, length: number): Items {
   if (length <= items.length) return items;
-  const larger = new Int32Array(Math.max(length, 2 * items.length));
+  const larger = new (items.constructor as new (length: number) => Items)(Math.max(length, 2 * items.length));
   larger.set(items);
   return larger;
 }

@@ -8,7 +8,13 @@ const MAX_WIDTH = 25;
  * Fills `into` from `from` up to `to` with values in Parquet's hybrid of runs and bit packing. Unlike the library's
  * decoder it can stop early, and fills runs at once. The reader's bytes need slack after them.
  */
-export function readHybrid(reader: DataReader, width: number, into: Int32Array, from: number, to: number): void {
+export function readHybrid(
+  reader: DataReader,
+  width: number,
+  into: Int32Array | Uint8Array,
+  from: number,
+  to: number,
+): void {
   if (width > MAX_WIDTH) throw new Error(`codes of ${width} bits are not supported`);
   const view = reader.view, mask = (1 << width) - 1;
   while (from < to) {

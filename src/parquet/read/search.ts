@@ -3,7 +3,7 @@ import { ColumnReader } from "./column_reader.ts";
 import type { Bounds, GroupReader, RowRange } from "./group_reader.ts";
 import type { ParquetFile } from "./parquet_file.ts";
 
-/** What one page holds of the values sought. A value's rows may go on in the next. */
+/** What a run of pages holds of the values sought. A value's rows may go on in the next row group. */
 export interface Hits {
   group: GroupReader;
   found: (RowRange & { value: string })[];
@@ -12,14 +12,14 @@ export interface Hits {
 /** The values are ASCII and ascend, as do the hits. */
 export async function search(file: ParquetFile, name: string, values: string[]): Promise<Hits[]> {
   const column = new ColumnReader(name);
-  const searchPage = async (group: GroupReader, page: RowRange & Bounds): Promise<Hits> => ({
+  const searchPages = async (group: GroupReader, page: RowRange & Bounds): Promise<Hits> => ({
     group,
     found: await group.read([column], page, () => rowsOf(column, page, within(values, page))),
   });
   const byGroup = await Promise.all(
     [...file.groups()].filter((group) => within(values, group.bounds(name)).length > 0).map(async (group) => {
       const pages = (await group.pageBounds(name)).filter((page) => within(values, page).length > 0);
-      return Promise.all(pages.map((page) => searchPage(group, page)));
+      return Promise.all(joinNeighbours(pages).map((run) => searchPages(group, run)));
     }),
   );
   return byGroup.flat().filter(({ found }) => found.length > 0);
@@ -27,6 +27,16 @@ export async function search(file: ParquetFile, name: string, values: string[]):
 
 export function within(values: string[], { min, max }: Bounds): string[] {
   return values.filter((value) => !(min !== undefined && value < min) && !(max !== undefined && value > max));
+}
+
+/** Pages that are read together fetch their dictionary once. */
+function joinNeighbours(pages: (RowRange & Bounds)[]): (RowRange & Bounds)[] {
+  const runs: (RowRange & Bounds)[] = [];
+  for (const page of pages) {
+    const { from, min } = runs.at(-1)?.to === page.from ? runs.pop()! : page;
+    runs.push({ ...page, from, min });
+  }
+  return runs;
 }
 
 function rowsOf(column: ColumnReader, { from, to }: RowRange, values: string[]): Hits["found"] {

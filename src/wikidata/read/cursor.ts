@@ -2,8 +2,7 @@ import { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import type { GroupReader, RowRange } from "../../parquet/read/group_reader.ts";
 import { DamagedError } from "../../parquet/read/random_file.ts";
 import { NOT_AN_ID, parseId, SORT_KEYS, sortKey } from "../entity_id.ts";
-import type { Table } from "../schema.ts";
-import { RowWriter } from "./row_writer.ts";
+import type { RowWriter } from "./row_writer.ts";
 import type { Series } from "./source.ts";
 
 /** Rows to read together. */
@@ -13,9 +12,6 @@ export interface Slice extends RowRange {
 
 /** The id of a cursor that has no rows left. */
 export const ENDED = SORT_KEYS;
-
-/** Decoding takes far more memory than its result, so all cursors of a table take turns with one writer. */
-const WRITERS = new Map<Table, RowWriter>();
 
 /** Goes through some rows of a series. It holds one slice at a time, as JSON, and no open file. */
 export class Cursor {
@@ -32,7 +28,11 @@ export class Cursor {
   private ends = new Int32Array(0);
   private readonly keys: (string | undefined)[] = [];
 
-  constructor(readonly series: Series, private readonly slices: AsyncIterator<Slice>) {}
+  constructor(
+    readonly series: Series,
+    private readonly slices: AsyncIterator<Slice>,
+    private readonly writer: RowWriter,
+  ) {}
 
   /** What the current row is filed under in its entity's map. */
   get key(): string | undefined {
@@ -51,8 +51,7 @@ export class Cursor {
   async load(): Promise<void> {
     const { done, value: slice } = await this.slices.next();
     if (done) return void (this.id = ENDED);
-    const writer = WRITERS.getOrInsertComputed(this.series.table, (table) => new RowWriter(table));
-    const problem = await slice.group.read(writer.columns, slice, () => this.fill(writer, slice.to - slice.from));
+    const problem = await slice.group.read(this.writer.columns, slice, () => this.fill(slice.to - slice.from));
     if (problem) throw new DamagedError(slice.group.file.bytes, problem);
     this.row = -1;
     this.end = 0;
@@ -60,22 +59,24 @@ export class Cursor {
   }
 
   /** Returns what is wrong with the rows, if anything. */
-  private fill(writer: RowWriter, rows: number): string | undefined {
+  private fill(rows: number): string | undefined {
     if (rows > this.ids.length) [this.ids, this.ends] = [new Float64Array(rows), new Int32Array(rows)];
-    const { ids, ends, json, keys } = this, { id: { data: { bytes }, starts, ends: idEnds }, filedBy } = writer;
-    const keysByCode = new Map<number, string | undefined>(), keyOf = (code: number) => filedBy!.text(code);
+    const { ids, ends, json, keys, writer } = this, { id: { data: { bytes }, starts, ends: idEnds }, filedBy } = writer;
+    const keysByCode = new Map<number, string | undefined>(),
+      keyOf = (code: number): string | undefined => filedBy!.text(code);
     json.length = 0;
+    writer.begin();
     for (let row = 0, previous = this.id; row < rows; row++) {
-      const code = writer.id.peek();
+      const code = writer.id.next();
       if (code < 0 || parseId(bytes, starts[code], idEnds[code]) === NOT_AN_ID) return "a row has no valid id";
       const id = ids[row] = sortKey(bytes, starts[code], idEnds[code]);
       if (id < previous) return `its rows are out of order at ${writer.id.text(code)}`;
       previous = id;
-      if (filedBy) keys[row] = keysByCode.getOrInsertComputed(filedBy.peek(), keyOf);
+      if (filedBy) keys[row] = keysByCode.getOrInsertComputed(filedBy.next(), keyOf);
       writer.write(json);
       ends[row] = json.length;
     }
     this.rows = rows;
-    if (writer.columns.some(({ slot, end }) => slot !== end)) return "its columns do not line up";
+    if (!writer.isAtEnd) return "its columns do not line up";
   }
 }

@@ -6,7 +6,7 @@ import { ENTITIES, type MapTable, type Table } from "../schema.ts";
 import type { EntitySet } from "../sets.ts";
 import type { Cursor } from "./cursor.ts";
 import { mapOf, mapPosition } from "./dump_shape.ts";
-import { COMMA, enclose, LIST, memberStart, OBJECT, put, putByte } from "./json_bytes.ts";
+import { COMMA, enclose, LIST, memberStart, OBJECT, OBJECT_END, put, putByte } from "./json_bytes.ts";
 import { type Series, setsWithEntities, type Source } from "./source.ts";
 
 export function isMap(table: Table): table is MapTable {
@@ -19,22 +19,45 @@ export function compareSeries(one: Series, other: Series): number {
   return position(one) - position(other) || (one.key < other.key ? -1 : +(one.key > other.key));
 }
 
-/** How an entry of a map starts, and the member in which each of its rows repeats the key. */
+/** How an entry of a map starts, the member in which each of its rows repeats the key, and the two together. */
 interface Heading {
   start: ByteBuffer;
   echo: ByteBuffer;
+  withRow: ByteBuffer;
+}
+
+class Headings {
+  private readonly known = new Map<string, Heading>();
+
+  constructor(private readonly keyedBy: string | undefined) {}
+
+  get(key: string): Heading {
+    return this.known.get(key) ?? this.known.getOrInsert(key, this.make(JSON.stringify(key)));
+  }
+
+  private make(key: string): Heading {
+    const echo = this.keyedBy ? `"${this.keyedBy}":${key}` : "";
+    return { start: bufferOf(`,${key}:`), echo: bufferOf(echo && `,${echo}`), withRow: bufferOf(`,${key}:{${echo}`) };
+  }
+}
+
+/** A table's map in entities of one letter. */
+interface MapPlan {
+  table: MapTable;
+  start: ByteBuffer;
+  isAlways: boolean;
+  headings: Headings;
 }
 
 export class EntityWriter {
   readonly out = new ByteBuffer();
   private readonly idText = new ByteBuffer();
-  private readonly mapsByLetter: Map<number, { table: MapTable; start: ByteBuffer; isAlways: boolean }[]>;
-  private readonly headings = new Map<Table, Map<string, Heading>>();
+  private readonly mapsByLetter: Map<number, MapPlan[]>;
   private readonly setsWithEntities: EntitySet[];
 
   private start = 0;
   private nextMap = 0;
-  private map: MapTable | undefined;
+  private map: MapPlan | undefined;
   private mapStart = 0;
   /** Rows that go into lists wait here, by key, as a start and an end each: a key's rows need not be together. */
   private readonly waiting = new ByteBuffer();
@@ -45,7 +68,12 @@ export class EntityWriter {
     this.setsWithEntities = setsWithEntities(source);
     this.mapsByLetter = new Map(Array.from(ID_LETTERS, (letter) => [
       letter.charCodeAt(0),
-      maps.map((table) => ({ table, start: memberStart(mapOf(letter, table).name), ...mapOf(letter, table) })),
+      maps.map((table) => ({
+        table,
+        start: memberStart(mapOf(letter, table).name),
+        ...mapOf(letter, table),
+        headings: new Headings(table.keyedBy),
+      })),
     ]));
   }
 
@@ -64,12 +92,12 @@ export class EntityWriter {
     const { out } = this, { json, start, end, series: { table } } = cursor, isFirst = out.length === this.start;
     if (isFirst !== (table === ENTITIES)) this.beginWithout(cursor.series);
     if (table === ENTITIES) return out.appendFrom(json.view, start, end);
-    if (table !== this.map) this.advanceTo(table);
+    if (table !== this.map?.table) this.advanceTo(table);
     const key = cursor.key;
-    if (!this.map!.holdsLists) {
-      const heading = this.heading(key!);
-      put(out, heading.start);
-      this.putRow(heading, json, start, end);
+    if (!this.map!.table.holdsLists) {
+      put(out, this.map!.headings.get(key!).withRow);
+      out.appendFrom(json.view, start, end);
+      putByte(out, OBJECT_END);
     } else if (key !== undefined || end > start) {
       const waiting = this.waiting, spans = this.lists.get(key ?? "") ?? this.lists.getOrInsert(key ?? "", []);
       spans.push(waiting.length, waiting.length + end - start);
@@ -95,7 +123,7 @@ export class EntityWriter {
       if (map.table !== table && !map.isAlways) continue;
       put(out, map.start);
       this.mapStart = out.length;
-      if (map.table === table) this.map = map.table;
+      if (map.table === table) this.map = map;
       else enclose(out, out.length, OBJECT);
     }
   }
@@ -103,33 +131,21 @@ export class EntityWriter {
   private putLists(): void {
     const { out, waiting } = this;
     for (const [key, spans] of this.lists) {
-      const heading = this.heading(key);
+      const heading = this.map!.headings.get(key);
       put(out, heading.start);
       // One row of nulls stands for an empty list.
       const first = out.length, isEmpty = spans.length === 2 && spans[0] === spans[1];
       for (let i = 0; i < spans.length && !isEmpty; i += 2) {
         putByte(out, COMMA);
-        this.putRow(heading, waiting, spans[i], spans[i + 1]);
+        const row = out.length;
+        put(out, heading.echo);
+        out.appendFrom(waiting.view, spans[i], spans[i + 1]);
+        enclose(out, row, OBJECT);
       }
       enclose(out, first, LIST);
     }
     this.lists.clear();
     waiting.length = 0;
-  }
-
-  private putRow({ echo }: Heading, members: ByteBuffer, start: number, end: number): void {
-    const { out } = this, first = out.length;
-    put(out, echo);
-    out.appendFrom(members.view, start, end);
-    enclose(out, first, OBJECT);
-  }
-
-  private heading(key: string): Heading {
-    const table = this.map!, headings = this.headings.get(table) ?? this.headings.getOrInsert(table, new Map());
-    return headings.get(key) ?? headings.getOrInsert(key, {
-      start: memberStart(key),
-      echo: bufferOf(table.keyedBy ? `,"${table.keyedBy}":${JSON.stringify(key)}` : ""),
-    });
   }
 
   /** Where there is no `entities` table, the id is all that the entity has of its own. */

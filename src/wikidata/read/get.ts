@@ -6,7 +6,7 @@ import { type EntitySet, SETS } from "../sets.ts";
 import { openFolder, warnOfMissingParts } from "./folder.ts";
 import { findEntities, findNames } from "./lookup.ts";
 import { type Scope, scopeOf } from "./scope.ts";
-import { type Entity, refsOf, showEntity } from "./show.ts";
+import { type Entity, isShown, refsOf, showEntity } from "./show.ts";
 import type { Source } from "./source.ts";
 
 export interface GetOptions extends HubFlags {
@@ -33,7 +33,13 @@ export async function get(name: string, typedIds: string[], options: GetOptions)
     const sought = ids.filter((id) => !texts.has(id));
     if (sought.length === 0) break;
     const source = await open(set), scope = scopeOf(source);
-    const lines = await findEntities(source, set, sought, { ...scope, keys: keys ?? scope.keys }, json);
+    const lines = await findEntities(
+      source,
+      set,
+      sought,
+      { ...scope, keys: keys ?? scope.keys },
+      json ? undefined : isShown,
+    );
     const shown = json ? lines : await showAll(source, set, lines, keys!.language!);
     for (const [id, text] of shown) texts.set(id, text);
     knowsLanguage ||= source.series.some(({ key }) => key === language);

@@ -1,8 +1,8 @@
 /** Writes JSON as bytes. Each member or element is written after a comma, and `enclose` makes the first a bracket. */
 import { bufferOf, type ByteBuffer } from "../../bytes/byte_buffer.ts";
 
-export const COMMA = 44, COLON = 58, OBJECT = 123, LIST = 91;
-const QUOTE = 34;
+export const COMMA = 44, COLON = 58, OBJECT = 123, OBJECT_END = 125, LIST = 91;
+const QUOTE = 34, LIST_END = 93;
 
 /** By byte, for those that cannot stand in a string. */
 const ESCAPES = Array.from(
@@ -23,7 +23,7 @@ export function putByte(out: ByteBuffer, byte: number): void {
 export function enclose(out: ByteBuffer, start: number, opener: typeof OBJECT | typeof LIST): void {
   if (out.length === start) putByte(out, opener);
   else out.bytes[start] = opener;
-  putByte(out, opener + 2);
+  putByte(out, opener === OBJECT ? OBJECT_END : LIST_END);
 }
 
 /** `,"name":` */

@@ -7,17 +7,18 @@ import { CLAIMS_LABELS, ENTITIES, ENTITY_URI, LABELS } from "../schema.ts";
 import type { EntitySet } from "../sets.ts";
 import type { Slice } from "./cursor.ts";
 import { mergeEntities } from "./merge.ts";
+import type { Wanted } from "./row_shape.ts";
 import { keepsSeries, type Scope } from "./scope.ts";
 import { SetAside } from "./set_aside.ts";
 import { openTable, type Series, type Source } from "./source.ts";
 
-/** Those of the ids that the set has, as JSON by id. */
+/** Those of the ids that the set has, as JSON by id. They are whole unless only some columns are `wanted`. */
 export async function findEntities(
   source: Source,
   set: EntitySet,
   ids: string[],
   scope: Scope,
-  restores: boolean,
+  wanted?: Wanted,
 ): Promise<Map<string, string>> {
   const series = source.series.filter((each) => each.set === set && keepsSeries(scope, each));
   const entities = series.find(({ table }) => table === ENTITIES),
@@ -31,8 +32,10 @@ export async function findEntities(
       for (const range of found) yield { group, ...range };
     }
   }
-  const setAside = restores ? await SetAside.open(source, scope, present) : undefined;
-  for await (const { json, ids } of mergeEntities(source, { series, slicesOf, setAside, separator: bufferOf("\n") })) {
+  const setAside = wanted ? undefined : await SetAside.open(source, scope, present);
+  for await (
+    const { json, ids } of mergeEntities(source, { series, slicesOf, wanted, setAside, separator: bufferOf("\n") })
+  ) {
     textOf(json, 1, json.length).split("\n").forEach((line, i) => lines.set(ids[i], line));
   }
   return lines;

@@ -5,6 +5,8 @@ import { Cursor, ENDED, type Slice } from "./cursor.ts";
 import { compareSeries, EntityWriter } from "./entity_writer.ts";
 import { put } from "./json_bytes.ts";
 import { restore } from "./restore.ts";
+import type { Wanted } from "./row_shape.ts";
+import { RowWriter } from "./row_writer.ts";
 import type { SetAside } from "./set_aside.ts";
 import type { Series, Source } from "./source.ts";
 
@@ -14,6 +16,8 @@ const BATCH_BYTES = 1 << 20;
 export interface Selection {
   series: Series[];
   slicesOf(series: Series): AsyncIterator<Slice>;
+  /** By default, all columns. */
+  wanted?: Wanted;
   /** What to put back into the entities. */
   setAside?: SetAside;
   /** Is written before each entity. */
@@ -30,7 +34,10 @@ export interface EntityBatch {
 /** Entities as JSON, each on one line, in order of id. */
 export async function* mergeEntities(source: Source, selection: Selection): AsyncGenerator<EntityBatch> {
   const { slicesOf, setAside, separator } = selection;
-  const cursors = selection.series.toSorted(compareSeries).map((series) => new Cursor(series, slicesOf(series)));
+  // Decoding takes far more memory than its result, so all cursors of a table take turns with one writer.
+  const writers = new Map(source.tables.map((table) => [table, new RowWriter(table, selection.wanted)]));
+  const cursors = selection.series.toSorted(compareSeries)
+    .map((series) => new Cursor(series, slicesOf(series), writers.get(series.table)!));
   await mapAtOnce(cursors, LOADS_AT_ONCE, (cursor) => cursor.load());
   const queue = new Queue(cursors.map(({ id }) => id)), writer = new EntityWriter(source);
   const { out } = writer;

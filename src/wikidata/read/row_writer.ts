@@ -1,164 +1,107 @@
-/** Turns rows back into JSON, by following each field's origin the other way. */
-import { bufferOf, type ByteBuffer } from "../../bytes/byte_buffer.ts";
+/** Turns a table's rows back into JSON. */
+import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { ColumnReader } from "../../parquet/read/column_reader.ts";
 import type { LeafType } from "../../parquet/schema.ts";
 import { ENTITIES, LABELS, type Table, type TableField } from "../schema.ts";
-import { BLANKS, FILED_BY, FIRST_MEMBERS } from "./dump_shape.ts";
-import { COLON, COMMA, enclose, LIST, memberStart, OBJECT, put, putByte, putNumber, putString } from "./json_bytes.ts";
-
-const NOTHING = bufferOf(""), NULL = bufferOf("null");
-
-/** One place in the JSON. Its value is a list or map, or else comes from one of its scalars or from its members. */
-class Slot {
-  readonly scalars: { column: ColumnReader; type: LeafType }[] = [];
-  readonly members: Slot[] = [];
-  /** `bit` and `beside` stand for members, by their position. */
-  blanks: { bit: number; beside: number; text: ByteBuffer }[] = [];
-  items: Items | undefined = undefined;
-  readonly prefix: ByteBuffer;
-
-  constructor(readonly name?: string) {
-    this.prefix = name === undefined ? NOTHING : memberStart(name);
-  }
-
-  /** The slot at a path of members, made if need be. */
-  at([name, ...rest]: string[]): Slot {
-    if (name === undefined) return this;
-    if (!this.members.some((member) => member.name === name)) this.members.push(new Slot(name));
-    return this.members.find((member) => member.name === name)!.at(rest);
-  }
-}
-
-interface Items {
-  item: Slot;
-  /** Only a map has them. */
-  keys: ColumnReader | undefined;
-  /** All columns inside. The levels of the first tell how many items there are. */
-  columns: ColumnReader[];
-  /** How many lists lie around this one. */
-  depth: number;
-}
+import { FILED_BY, FIRST_MEMBERS } from "./dump_shape.ts";
+import { COLON, COMMA, enclose, LIST, OBJECT, put, putByte, putNumber, putString } from "./json_bytes.ts";
+import { type Items, Level, pathOf, Shape, type Wanted } from "./row_shape.ts";
 
 export class RowWriter {
-  readonly columns: ColumnReader[] = [];
+  /** All that it needs loaded. */
+  readonly columns: ColumnReader[];
+  /** These two are the caller's to step through. Only claims have the second. */
   readonly id: ColumnReader;
-  /** Absent in a table whose rows are filed under the name of their folder, or under nothing. */
   readonly filedBy: ColumnReader | undefined;
-  private readonly root = new Slot();
-  /** The id, unless it is a member like any other. */
-  private readonly subject: ColumnReader | undefined;
+  private readonly root: Shape;
+  private readonly levels: Level[];
 
-  constructor(table: Table) {
-    if (table === ENTITIES) { for (const name of FIRST_MEMBERS) this.root.at([name]); }
-    // The source copy's terms have the same columns as a dump's, and so can be written as those are.
-    for (const field of (table.keyedBy === LABELS.keyedBy ? LABELS : table).fields) {
-      if (field.from === "subject") this.subject = this.addColumn(field.name);
-      else if (field.from !== "key") this.addMember(this.root, field, field.name, 0);
-    }
-    this.id = this.columns.find(({ name }) => name === table.sortedBy)!;
-    this.filedBy = this.columns.find(({ name }) => name === FILED_BY);
-    addBlanks(this.root);
+  constructor(table: Table, wanted: Wanted = () => true) {
+    const root = this.root = new Shape(new Level(0), wanted);
+    for (const field of membersOf(table)) root.add(pathOf(field), field, field.name);
+    this.levels = root.complete().levels();
+    this.id = new ColumnReader(table.sortedBy!);
+    this.filedBy = table.fields.some(({ name }) => name === FILED_BY) ? new ColumnReader(FILED_BY) : undefined;
+    this.columns = [this.id, this.filedBy ?? [], ...this.levels.map(({ columns }) => columns)].flat();
   }
 
-  /** Writes the members of the row that the columns are on, each after a comma, and moves them to the next. */
+  /** Starts on the rows that the columns have loaded. */
+  begin(): void {
+    for (const level of this.levels) level.slot = 0;
+    this.root.mark();
+  }
+
+  /** Writes the members of the next row, each after a comma. */
   write(out: ByteBuffer): void {
-    this.subject?.next();
-    writeMembers(this.root, out);
+    writeParts(this.root, out);
+    this.root.level.slot++;
   }
 
-  private addColumn(name: string): ColumnReader {
-    this.columns.push(new ColumnReader(name));
-    return this.columns.at(-1)!;
-  }
-
-  private addMember(parent: Slot, field: TableField, name: string, depth: number): void {
-    // Older published files have whole-number coordinates in the field that JSON no longer fills.
-    const path = field.from === "nowhere" ? [] : Array.isArray(field.from) ? field.from : [field.name];
-    this.add(parent.at(path), field, name, depth);
-  }
-
-  private add(slot: Slot, field: TableField, name: string, depth: number): void {
-    if (field.type === "struct") {
-      for (const child of field.fields) {
-        if (child.from !== "key") this.addMember(slot, child, `${name}.${child.name}`, depth);
-      }
-    } else if (field.type === "list") {
-      const { element } = field, first = this.columns.length, item = new Slot();
-      const key = element.type === "struct" ? element.fields.find(({ from }) => from === "key") : undefined;
-      const keys = key && this.addColumn(`${name}[].${key.name}`);
-      this.add(item, element, `${name}[]`, depth + 1);
-      slot.items = { item, keys, columns: this.columns.slice(first), depth };
-    } else if (field.type !== "null") slot.scalars.push({ column: this.addColumn(name), type: field.type });
+  /** Whether the rows written took just what the columns had loaded. */
+  get isAtEnd(): boolean {
+    return this.levels.every((level) => level.columns.every(({ slot, end }) => level.slot === end - slot));
   }
 }
 
-function addBlanks(slot: Slot): void {
-  const bitOf = (name: string): number => 2 ** slot.members.findIndex((member) => member.name === name) | 0;
-  slot.blanks = BLANKS
-    .map(({ member, beside, json }) => ({
-      bit: bitOf(member),
-      beside: bitOf(beside),
-      text: bufferOf(`,"${member}":${json}`),
-    }))
-    .filter(({ bit, beside }) => bit !== 0 && beside !== 0);
-  for (const inner of slot.items ? [slot.items.item] : slot.members) addBlanks(inner);
+/** The fields that are not told by the entity or the map that the row is in. */
+function membersOf(table: Table): TableField[] {
+  // The source copy's terms have the same columns as a dump's, and so can be written as those are.
+  const { fields } = table.keyedBy === LABELS.keyedBy ? LABELS : table;
+  const first = table === ENTITIES ? FIRST_MEMBERS.map((name) => fields.find((field) => field.name === name)!) : [];
+  return [...new Set([...first, ...fields])].filter(({ from }) => from !== "subject" && from !== "key");
 }
 
-/** Writes the slot's prefix and value, and tells whether it had one. Either way its columns move on. */
-function writeSlot(slot: Slot, out: ByteBuffer): boolean {
-  if (slot.items !== undefined) return writeItems(slot.items, slot.prefix, out);
-  const start = out.length, scalars = slot.scalars;
-  for (let i = 0; i < scalars.length; i++) {
-    const { column, type } = scalars[i], code = column.next();
-    if (code < 0 || out.length > start) continue;
-    put(out, slot.prefix);
-    if (type === "text") putString(out, column.data, column.starts[code], column.ends[code]);
-    else putNumber(out, type === "integer" ? column.integer(code) : column.double(code));
+/** Tells whether there were any. */
+function writeParts({ parts, masks, listBits, blanks, level }: Shape, out: ByteBuffer): boolean {
+  let written = masks[level.slot] | listBits;
+  for (let left = written; left !== 0; left &= left - 1) {
+    const bit = left & -left, { prefix, column, type, object, items } = parts[31 - Math.clz32(bit)];
+    if (items !== undefined && skipIfNull(items)) {
+      written ^= bit;
+      continue;
+    }
+    put(out, prefix);
+    const start = out.length;
+    if (column !== undefined) writeValue(column, type, out);
+    else if (items !== undefined) writeItems(items, out);
+    else {
+      writeParts(object!, out);
+      enclose(out, start, OBJECT);
+    }
   }
-  if (slot.members.length > 0) {
-    const end = out.length;
-    put(out, slot.prefix);
-    const first = out.length;
-    if (writeMembers(slot, out) && end === start) enclose(out, first, OBJECT);
-    else out.length = end;
-  }
-  return out.length > start;
-}
-
-function writeMembers({ members, blanks }: Slot, out: ByteBuffer): boolean {
-  let written = 0;
-  for (let i = 0; i < members.length; i++) if (writeSlot(members[i], out)) written |= 1 << i;
   for (let i = 0; i < blanks.length; i++) {
-    if ((written & (blanks[i].bit | blanks[i].beside)) === blanks[i].beside) put(out, blanks[i].text);
+    if ((written & blanks[i].bits) === 0 && (written & blanks[i].beside) !== 0) put(out, blanks[i].text);
   }
   return written !== 0;
 }
 
-function writeItems({ item, keys, columns, depth }: Items, prefix: ByteBuffer, out: ByteBuffer): boolean {
-  const lead = columns[0];
-  if (!(lead.definitions[lead.slot] >= lead.lists[depth])) {
-    for (let i = 0; i < columns.length; i++) columns[i].slot++;
-    return false;
-  }
-  put(out, prefix);
-  const first = out.length;
-  do {
-    putByte(out, COMMA);
-    if (keys !== undefined) writeKey(keys, out);
-    if (!writeSlot(item, out)) writeEmpty(item, out);
-  } while (lead.repetitions[lead.slot] === depth + 1);
-  enclose(out, first, keys === undefined ? LIST : OBJECT);
+function writeValue(column: ColumnReader, type: LeafType | undefined, out: ByteBuffer): void {
+  const code = column.nextValue();
+  if (type === "text") putString(out, column.data, column.starts[code], column.ends[code]);
+  else putNumber(out, type === "integer" ? column.integer(code) : column.double(code));
+}
+
+/** A list without items still takes a slot in each column inside it. */
+function skipIfNull({ levels, item }: Items): boolean {
+  const lead = levels[0].columns[0];
+  if (lead.definitions[lead.slot + levels[0].slot] >= lead.lists[item.level.depth - 1]) return false;
+  for (let i = 0; i < levels.length; i++) levels[i].slot++;
   return true;
 }
 
-function writeKey(keys: ColumnReader, out: ByteBuffer): void {
-  const code = keys.next();
-  putString(out, keys.data, code < 0 ? 0 : keys.starts[code], code < 0 ? 0 : keys.ends[code]);
-  putByte(out, COLON);
+function writeItems({ item, keys, levels, blank }: Items, out: ByteBuffer): void {
+  const { level } = item, lead = levels[0].columns[0], start = out.length;
+  do {
+    putByte(out, COMMA);
+    if (keys !== undefined) writeKey(keys, level, out);
+    if (!writeParts(item, out)) put(out, blank);
+    level.slot++;
+  } while (lead.repetitions[lead.slot + levels[0].slot] === level.depth);
+  enclose(out, start, keys === undefined ? LIST : OBJECT);
 }
 
-/** The tables store an empty object or list as null. */
-function writeEmpty({ scalars, items }: Slot, out: ByteBuffer): void {
-  if (scalars.length > 0) put(out, NULL);
-  else enclose(out, out.length, items !== undefined && items.keys === undefined ? LIST : OBJECT);
+function writeKey(keys: ColumnReader, level: Level, out: ByteBuffer): void {
+  if (keys.definitions[keys.slot + level.slot] === keys.defined) writeValue(keys, "text", out);
+  else putString(out, keys.data, 0, 0);
+  putByte(out, COLON);
 }

@@ -35,6 +35,13 @@ type Line = [heading: string, text: string];
 const MAX_HEADING_WIDTH = 40;
 const VALUELESS: Record<string, string> = { somevalue: "unknown value", novalue: "no value" };
 
+const UNSHOWN = /hash|order|statement_|numeric-id|entity-type|timezone|before|after|^(pageid|lastrevid|modified)$/;
+
+/** Whether `showEntity` needs a column. References are only counted, for which their keys will do. */
+export function isShown(column: string): boolean {
+  return column.startsWith("references") ? column.endsWith(".key") : !UNSHOWN.test(column);
+}
+
 /** What `showEntity` would like names for. */
 export function refsOf(entity: Entity): string[] {
   return Object.values(entity.claims ?? entity.statements ?? {}).flat()

@@ -118,7 +118,7 @@ export class Comparison {
 
   private async describeDifference(id: string, text: string): Promise<string> {
     const { source, scope } = this;
-    const [stored] = (await Promise.all(SETS.map((set) => findEntities(source, set, [id], scope, true))))
+    const [stored] = (await Promise.all(SETS.map((set) => findEntities(source, set, [id], scope))))
       .flatMap((lines) => lines.get(id) ?? []);
     const { path, input, output } = differenceOf(contentOf(text, scope), contentOf(stored, scope));
     const place = path.map((step) => typeof step === "number" ? `[${step}]` : memberStep(step)).join("");
