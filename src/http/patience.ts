@@ -1,5 +1,8 @@
 import { UserError } from "../work/errors.ts";
 
+/** Wikimedia allows no more from one client. */
+export const MAX_CONNECTIONS = 3;
+
 export interface Patience {
   /** How often a request is sent again. */
   retries: number;

@@ -1,11 +1,16 @@
 /** Reading files. Each is named by its commit, so it cannot change meanwhile. */
 import { dirname } from "node:path";
 import { Transfer } from "../http/transfer.ts";
+import type { RandomFile } from "../parquet/read/random_file.ts";
 import { UserError } from "../work/errors.ts";
 import { fileChunks } from "../work/file_chunks.ts";
 import { ifFound, remove, writeAll } from "../work/files.ts";
+import { KIB } from "../work/units.ts";
 import { isContentOf } from "./digest.ts";
 import type { HubFile, Repo } from "./repo.ts";
+
+/** A request takes about as long as receiving this much. */
+const GAP_BYTES = 64 * KIB;
 
 /** A file of a snapshot. It also serves as hyparquet's `AsyncBuffer`. */
 export class RemoteFile {
@@ -20,6 +25,16 @@ export class RemoteFile {
   /** One range. Only a whole file can be verified. */
   async slice(start: number, end = this.byteLength): Promise<ArrayBuffer> {
     return (await this.transfer(start, Math.min(end, this.byteLength)).readAll()).buffer;
+  }
+
+  /** For the Parquet reader. */
+  inPieces(): RandomFile {
+    return {
+      name: this.url,
+      gapBytes: GAP_BYTES,
+      size: () => this.byteLength,
+      read: async (offset, length) => new Uint8Array(await this.slice(offset, offset + length)),
+    };
   }
 
   /** The whole file, verified. */

@@ -6,9 +6,9 @@ import type { Piece, RestartPoint } from "./piece.ts";
 import type { ByteSource } from "./source.ts";
 
 export class WrongMd5Error extends UserError {
-  constructor(name: string, readonly actual: string, readonly expected: string) {
+  constructor(readonly input: string, readonly actual: string, readonly expected: string) {
     super(
-      `The md5 of ${name} is ${actual}, but should be ${expected}. If that sum is the right one, ` +
+      `The md5 of ${input} is ${actual}, but should be ${expected}. If that sum is the right one, ` +
         "discard what was made from the file and fetch it again, perhaps from another mirror.",
     );
   }

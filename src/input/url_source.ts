@@ -1,10 +1,8 @@
+import { MAX_CONNECTIONS } from "../http/patience.ts";
 import { changedError, probeUrl, type RemoteFile, Transfer } from "../http/transfer.ts";
 import { displayUrl } from "../http/url.ts";
 import { KIB, MIB } from "../work/units.ts";
 import type { ByteSource } from "./source.ts";
-
-/** Wikimedia allows no more to one address. */
-export const MAX_CONNECTIONS = 3;
 
 /** Ranges start small, so that a look at the head, or a trial, fetches little. */
 const FIRST_RANGE_BYTES = 256 * KIB;

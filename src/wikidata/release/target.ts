@@ -1,0 +1,65 @@
+/** Where on the Hub a release goes. */
+import { writableOwner } from "../../hub/account.ts";
+import { Hub } from "../../hub/hub.ts";
+import { Repo } from "../../hub/repo.ts";
+import type { HubFlags } from "../../hub/settings.ts";
+import { mapAtOnce } from "../../work/at_once.ts";
+import { UserError } from "../../work/errors.ts";
+import { counted } from "../../work/units.ts";
+import { branchOf } from "./names.ts";
+
+const REPOS_AT_ONCE = 7;
+
+export interface TargetOptions extends HubFlags {
+  /** By default, the token's user. */
+  hubUser?: string;
+}
+
+export function eachRepo<Item, Result>(items: Item[], work: (item: Item) => Promise<Result>): Promise<Result[]> {
+  return mapAtOnce(items, REPOS_AT_ONCE, work);
+}
+
+export class Target {
+  readonly branch: string;
+
+  private constructor(readonly hub: Hub, readonly owner: string, readonly release: string) {
+    this.branch = branchOf(release);
+  }
+
+  /** Checks the token. */
+  static async connect(release: string, options: TargetOptions): Promise<Target> {
+    const hub = Hub.connect(options);
+    return new Target(hub, await writableOwner(hub, options.hubUser), release);
+  }
+
+  get url(): string {
+    return `${this.hub.endpoint}/${this.owner}`;
+  }
+
+  repo(dataset: string): Repo {
+    return new Repo(this.hub, this.owner, dataset);
+  }
+
+  /** Those of the datasets that have the release's tag, and so need no branch. */
+  async tagged(datasets: string[]): Promise<Set<string>> {
+    const refs = await eachRepo(datasets, (name) => this.repo(name).refs());
+    return new Set(datasets.filter((_, index) => refs[index]?.tags.includes(this.release)));
+  }
+
+  /**
+   * Makes the repos and their branches, which proves the right to write before any long work. A repo's visibility is
+   * never changed. `remedy` tells the user how to allow public repos.
+   */
+  async prepare(datasets: string[], isPublic: boolean, remedy: string): Promise<void> {
+    const repos = datasets.map((name) => this.repo(name));
+    const mains = await eachRepo(repos, (repo) => repo.revision("main"));
+    const exposed = isPublic ? undefined : repos.find((_, index) => mains[index]?.isPrivate === false);
+    if (exposed) throw new UserError(`${exposed.url} exists and is public. ${remedy}, or use another --hub-user.`);
+    const hidden = isPublic ? mains.filter((main) => main?.isPrivate).length : 0;
+    if (hidden > 0) console.error(`${counted(hidden, "repo is", "repos are")} private, and will stay so`);
+    await eachRepo([...repos.entries()], async ([index, repo]) => {
+      if (!mains[index]) await repo.create(isPublic ? "public" : "private");
+      await repo.createBranch(this.branch);
+    });
+  }
+}
