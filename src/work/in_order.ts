@@ -3,11 +3,14 @@
  * source or from the work, is thrown in its turn, after the results that precede it.
  */
 export async function* inOrder<Item, Result>(
-  source: AsyncIterable<Item>,
+  source: AsyncIterable<Item> | Iterable<Item>,
   window: number,
   work: (item: Item) => Promise<Result>,
 ): AsyncGenerator<Result> {
-  const items = source[Symbol.asyncIterator]();
+  // A generator queues the calls that overlap. Deno's iterator over a stream would lose and reorder items.
+  const items = async function* (): AsyncGenerator<Item> {
+    yield* source;
+  }();
   const started: Promise<{ result: Result } | undefined>[] = [];
   let isWanted = true;
   try {
@@ -26,6 +29,6 @@ export async function* inOrder<Item, Result>(
   } finally {
     isWanted = false;
     // Not awaited: the source may be waiting for a pipe that stays open.
-    items.return?.().catch(() => {});
+    items.return(undefined).catch(() => {});
   }
 }

@@ -9,7 +9,10 @@ import { chunkLedger } from "../split/chunk_ledger.ts";
 import type { WorkFolder } from "../work_folder.ts";
 import { QUARANTINE_FOLDER } from "./finish.ts";
 
+const WAY_OUT = "use another --out, or delete the folder if it holds nothing else";
+
 export function makeOutFolder(out: string): void {
+  if (out === "") throw new UserError("--out is empty. Give it a folder.");
   if (ifFound(() => Deno.statSync(out))?.isDirectory === false) {
     throw new UserError(`Cannot build into ${out}: it is a file. Give --out a folder.`);
   }
@@ -34,14 +37,16 @@ export function checkFiles(out: string, { files, quarantine }: Manifest): void {
   for (const { path, bytes } of [...files, ...quarantine]) {
     if (ifFound(() => Deno.statSync(join(out, path)))?.size === bytes) continue;
     throw new UserError(
-      `${out} holds this build, but ${path} is missing or changed. Use another --out, or delete the folder to build again.`,
+      `${out} holds this build, but ${path} is missing or changed. To build again, ${WAY_OUT}.`,
     );
   }
 }
 
 export function usedFolder(out: string, difference: string, finished: Manifest | undefined): UserError {
-  const [state, resume] = finished ? ["a finished", ""] : ["an unfinished", "Run that command again to finish it. "];
-  return new UserError(
-    `${out} holds ${state} build with ${difference}. ${resume}For this one, use another --out, or delete the folder.`,
-  );
+  const state = finished ? "a finished" : "an unfinished";
+  // Where the input itself has changed, the earlier command is this one.
+  const resume = finished || /^(another version|other content)/.test(difference)
+    ? ""
+    : "Run that command again to finish it. ";
+  return new UserError(`${out} holds ${state} build with ${difference}. ${resume}For this one, ${WAY_OUT}.`);
 }

@@ -33,8 +33,7 @@ export class CopySource implements ChunkSource<Piece, CopyResult> {
   }
 
   [Symbol.asyncIterator](): AsyncGenerator<Piece> {
-    const inputs = ReadableStream.from(this.files.keys().drop(this.first));
-    return inOrder(inputs, FILES_AHEAD, async (input) => {
+    return inOrder(this.files.keys().drop(this.first), FILES_AHEAD, async (input) => {
       const { path, download } = this.files[input], local = this.folder.download(input);
       await download?.(local, this.stop.signal);
       return { input, path: download ? local : path };

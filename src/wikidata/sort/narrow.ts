@@ -20,7 +20,7 @@ export async function narrowBlocks(
   pool: WorkerPool,
 ): Promise<void> {
   const ledger = new Ledger<Block[]>(folder.mergeLedger(section));
-  const recorded = ledger.entries();
+  using recorded = ledger.entries();
   let merges = 0;
   for (let excessBefore = Infinity;;) {
     const { groups, excess } = findCrowding(table, rangeBytes);
@@ -29,7 +29,7 @@ export async function narrowBlocks(
 
     const release = table.trackRuns(), merged = new Set(groups.flat());
     table.live = table.live.filter((block) => !merged.has(block));
-    const results = inOrder(ReadableStream.from(groups), pool.size + 1, async (group) => {
+    const results = inOrder(groups, pool.size + 1, async (group) => {
       const path = folder.mergedRun(section, merges++), known: Block[] | undefined = recorded.next().value;
       const job = { blocks: table.list(group), blockBytes: blockBytesFor(rangeBytes), path };
       return { group, path, blocks: known ?? await pool.run("regroup", job), isNew: !known };

@@ -14,6 +14,8 @@ export const REMEDIES: Record<keyof Tolerance, string> = {
   allowPartial: "If this is a sample, add --allow-partial to build the entities that are whole.",
 };
 
+export const MORE_BYTES = "If it is the head of a dump, take more bytes.";
+
 /**
  * Throws if the batch shows an input to be bad. Otherwise adds its reports to `soFar`, the report on the input in
  * which it starts, and returns that on the input in which it ends.
@@ -62,5 +64,7 @@ function checkEnd(
     const place = `line ${newlines + 1}, byte ${length}`;
     throw new UserError(`${name}, ${place}: the input is truncated: it ${missing}. ${REMEDIES.allowPartial}`);
   }
-  if (found === 0) throw new UserError(`There is no entity in ${name}. Give a Wikidata JSON dump or API answer.`);
+  if (found > 0) return;
+  const remedy = tolerance.allowPartial ? MORE_BYTES : "Give a Wikidata JSON dump or API answer.";
+  throw new UserError(`There is no entity in ${name}. ${remedy}`);
 }

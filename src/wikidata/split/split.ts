@@ -8,6 +8,7 @@ import { SECTIONS } from "../sort/section.ts";
 import type { WorkFolder } from "../work_folder.ts";
 import type { ChunkSettings } from "./chunk.ts";
 import { type ChunkEntry, chunkLedger, type SplitTotals } from "./chunk_ledger.ts";
+import { MORE_BYTES } from "./input_check.ts";
 import type { ChunkSource, Scanned } from "./source.ts";
 
 export interface Splitting {
@@ -66,9 +67,10 @@ function filesOf({ chunk, runs, quarantine, removedSnaks }: ChunkEntry, folder: 
   return paths.concat([quarantine, removedSnaks].flatMap((file) => file ? [folder.staged(file.name)] : []));
 }
 
-function noEntity({ inputs }: Job): UserError {
+function noEntity({ inputs, options }: Job): UserError {
   const where = inputs.length === 1 ? displayName(inputs[0].name) : "any of the inputs";
   return new UserError(
-    `There is no entity to build in ${where}: only stubs for missing entities, or text that had to be set aside.`,
+    `There is no entity to build in ${where}: only stubs for missing entities, or text that had to be set aside.` +
+      (options.allowPartial ? ` ${MORE_BYTES}` : ""),
   );
 }

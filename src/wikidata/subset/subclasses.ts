@@ -19,7 +19,7 @@ export async function findClasses(
   let [classes] = ledger.entries();
   if (!classes) {
     const edges = await Array.fromAsync(
-      inOrder(ReadableStream.from(ranges), 2 * pool.size, (range) => pool.run("subclassEdges", range)),
+      inOrder(ranges, 2 * pool.size, (range) => pool.run("subclassEdges", range)),
     );
     classes = descendants(roots.map((root) => numberOf(codeOf(root))), edges);
     await ledger.append(classes);
