@@ -55,7 +55,7 @@ export class Footer {
     const chunk = deserializeTCompactProtocol(readerOf(this.bytes, this.groups[group].chunks[leaf.index]));
     const { field_4: codec, field_7: length, field_9: data, field_11: dictionary, field_12: stats } = chunk.field_3;
     const extent = (offset?: bigint, length?: number): Extent | undefined =>
-      length ? { offset: Number(offset), length } : undefined;
+      length ? { offset: Number(offset), length: Number(length) } : undefined;
     const text = (bound?: Uint8Array): string | undefined => bound && textOf(bound, 0, bound.length);
     return {
       offset: Number(dictionary || data),

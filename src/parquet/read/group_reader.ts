@@ -77,7 +77,9 @@ export class GroupReader {
       chunk.pages = decoding(file, "its page index", () =>
         deserializeTCompactProtocol(readerOf(indexes[i])).field_1
           .map((page: Record<string, bigint>) => ({ offset: Number(page.field_1), firstRow: Number(page.field_3) })));
-      if (chunk.pages![0]?.firstRow !== 0) throw new DamagedError(file, "its page index misses the first row");
+      const rows = [...chunk.pages!.map(({ firstRow }) => firstRow), this.rows];
+      if (rows.every((row, page) => page === 0 ? row === 0 : row >= rows[page - 1])) return;
+      throw new DamagedError(file, "its page index is out of order");
     });
   }
 }

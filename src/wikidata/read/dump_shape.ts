@@ -1,5 +1,8 @@
-/** What Wikibase always writes, and the tables therefore do not record. */
-import type { MapTable } from "../schema.ts";
+/** The shape of an entity's JSON, and what in it Wikibase always writes, which the tables therefore do not record. */
+import { MAP_TABLES, type MapTable, type Table } from "../schema.ts";
+
+/** A member's name or a list's index, on a path into an entity. */
+export type Step = string | number;
 
 /** The maps that an entity has even when they are empty, by the letter of its id, in the dump's order. */
 const MAPS: Record<string, string[]> = {
@@ -14,15 +17,24 @@ export const FIRST_MEMBERS = ["type", "datatype", "id"];
 /** The column that tells which key of `claims` a statement is filed under. */
 export const FILED_BY = "property";
 
-/** Members that are written with no content wherever the member beside them is there. */
-export const BLANKS = [
-  { member: "badges", beside: "title", json: "[]" },
-  { member: "snaks", beside: "hash", json: "{}" },
-  { member: "snaks-order", beside: "hash", json: "[]" },
-  { member: "value", beside: "type", json: "null" },
-  { member: "altitude", beside: "latitude", json: "null" },
-  { member: "precision", beside: "latitude", json: "null" },
+/** Members that are written even with no content: always, or where one of the members `beside` them is there. */
+export const BLANKS: { member: string; beside?: string[]; json: string }[] = [
+  { member: "badges", json: "[]" },
+  { member: "snaks", json: "{}" },
+  { member: "snaks-order", json: "[]" },
+  { member: "value", beside: ["type"], json: "null" },
+  { member: "altitude", beside: ["latitude", "longitude", "globe"], json: "null" },
+  { member: "precision", beside: ["latitude", "longitude", "globe"], json: "null" },
 ];
+
+export function isMap(table: Table): table is MapTable {
+  return "members" in table;
+}
+
+/** The table that a member of an entity goes to, if it is a map. */
+export function tableOf(member: Step): MapTable | undefined {
+  return MAP_TABLES.find(({ members }) => members.includes(member as string));
+}
 
 export function mapPosition(table: MapTable): number {
   return MAPS.Q.indexOf(table.members[0]);

@@ -5,13 +5,9 @@ import { ID_LETTERS, spellId } from "../entity_id.ts";
 import { ENTITIES, type MapTable, type Table } from "../schema.ts";
 import type { EntitySet } from "../sets.ts";
 import type { Cursor } from "./cursor.ts";
-import { mapOf, mapPosition } from "./dump_shape.ts";
+import { isMap, mapOf, mapPosition } from "./dump_shape.ts";
 import { COMMA, enclose, LIST, memberStart, OBJECT, OBJECT_END, put, putByte } from "./json_bytes.ts";
 import { type Series, setsWithEntities, type Source } from "./source.ts";
-
-export function isMap(table: Table): table is MapTable {
-  return "members" in table;
-}
 
 /** The order in which an entity's rows must come: its own, then its maps', by key. */
 export function compareSeries(one: Series, other: Series): number {

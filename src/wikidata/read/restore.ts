@@ -1,9 +1,8 @@
 /** Puts quarantined members back into an entity. Few entities have any, so this works on parsed JSON. */
 import { type ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
-import { MAP_TABLES } from "../schema.ts";
-import { FILED_BY } from "./dump_shape.ts";
+import { CLAIMS } from "../schema.ts";
+import { FILED_BY, type Step, tableOf } from "./dump_shape.ts";
 
-type Step = string | number;
 type Container = Record<Step, unknown>;
 
 export interface Member {
@@ -20,7 +19,13 @@ const { rawJSON, isRawJSON } = JSON as unknown as {
 /** The entity is what `out` holds from `start` on. */
 export function restore(out: ByteBuffer, start: number, members: Member[]): void {
   const entity = parse(textOf(out.bytes, start, out.length)) as Container;
-  for (const member of members) putBack(entity, member);
+  const unfiled = new Set(members.filter(tookProperty).map(statementOf));
+  for (const member of members) {
+    const [first, ...rest] = member.steps, table = tableOf(first);
+    const name = table?.members.find((name) => name in entity) ?? first;
+    if (unfiled.delete(statementOf(member))) refile(entity[name] as Container, rest);
+    putBack(entity, { ...member, steps: [name, ...rest] });
+  }
   out.length = start;
   out.append(new TextEncoder().encode(JSON.stringify(entity)));
 }
@@ -33,11 +38,8 @@ function parse(json: string): unknown {
   });
 }
 
-function putBack(entity: Container, { steps: [first, ...rest], reason, raw }: Member): void {
-  const table = MAP_TABLES.find(({ members }) => members.includes(first as string));
-  const steps = [table?.members.find((name) => name in entity) ?? first, ...rest], value = parse(raw);
-  if (table && !table.keyedBy) refile(entity[steps[0]] as Container, rest);
-
+function putBack(entity: Container, { steps, reason, raw }: Member): void {
+  const table = tableOf(steps[0]), value = parse(raw);
   let parent = entity;
   for (const [depth, step] of steps.slice(0, -1).entries()) {
     const blank = typeof steps[depth + 1] === "number" ? [] : Object.create(null);
@@ -53,12 +55,20 @@ function putBack(entity: Container, { steps: [first, ...rest], reason, raw }: Me
   else parent[last] = value;
 }
 
-/** A statement whose property was set aside is filed under no name, until its path tells where it stood. */
-function refile(claims: Container | undefined, [key, index, ...inside]: Step[]): void {
-  const unfiled = claims?.[""];
-  if (!Array.isArray(unfiled) || !["mainsnak", `mainsnak ${FILED_BY}`].includes(inside.join(" "))) return;
-  ((claims![key] ??= []) as unknown[]).splice(index as number, 0, unfiled.shift());
-  if (unfiled.length === 0) delete claims![""];
+/** A statement whose property was set aside is filed under no name, until the path tells where it stood. */
+function tookProperty({ steps: [map, , , ...inside], reason }: Member): boolean {
+  const isProperty = tableOf(map) === CLAIMS && ["mainsnak", `mainsnak ${FILED_BY}`].includes(inside.join(" "));
+  return isProperty && reason.startsWith("ill-typed");
+}
+
+function statementOf({ steps }: Member): string {
+  return JSON.stringify(steps.slice(0, 3));
+}
+
+function refile(claims: Container, [key, index]: Step[]): void {
+  const unfiled = claims[""] as unknown[] | undefined;
+  ((claims[key] ??= []) as unknown[]).splice(index as number, 0, unfiled?.shift() ?? Object.create(null));
+  if (unfiled?.length === 0) delete claims[""];
 }
 
 function isContainer(value: unknown): boolean {

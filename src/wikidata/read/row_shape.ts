@@ -6,6 +6,8 @@ import type { TableField } from "../schema.ts";
 import { BLANKS } from "./dump_shape.ts";
 import { memberStart } from "./json_bytes.ts";
 
+export const ALWAYS = -1;
+
 /** The row, or the items of one list. Its columns have the same slots, so one counter serves them all. */
 export class Level {
   readonly columns: ColumnReader[] = [];
@@ -78,7 +80,7 @@ export class Shape {
     this.listBits = bitsOf(({ items, object }) => items ?? object?.listBits);
     this.blanks = BLANKS.map(({ member, beside, json }) => ({
       bits: bitsOf(({ name }) => name === member),
-      beside: bitsOf(({ name }) => name === beside),
+      beside: beside ? bitsOf(({ name }) => beside.includes(name!)) : ALWAYS,
       text: bufferOf(`,"${member}":${json}`),
     })).filter(({ bits, beside }) => bits !== 0 && beside !== 0);
     return this;

@@ -5,7 +5,7 @@ import type { LeafType } from "../../parquet/schema.ts";
 import { ENTITIES, LABELS, type Table, type TableField } from "../schema.ts";
 import { FILED_BY, FIRST_MEMBERS } from "./dump_shape.ts";
 import { COLON, COMMA, enclose, LIST, OBJECT, put, putByte, putNumber, putString } from "./json_bytes.ts";
-import { type Items, Level, pathOf, Shape, type Wanted } from "./row_shape.ts";
+import { ALWAYS, type Items, Level, pathOf, Shape, type Wanted } from "./row_shape.ts";
 
 export class RowWriter {
   /** All that it needs loaded. */
@@ -70,7 +70,8 @@ function writeParts({ parts, masks, listBits, blanks, level }: Shape, out: ByteB
     }
   }
   for (let i = 0; i < blanks.length; i++) {
-    if ((written & blanks[i].bits) === 0 && (written & blanks[i].beside) !== 0) put(out, blanks[i].text);
+    const { bits, beside, text } = blanks[i];
+    if ((written & bits) === 0 && (beside === ALWAYS || (written & beside) !== 0)) put(out, text);
   }
   return written !== 0;
 }

@@ -1,5 +1,6 @@
 /** Which parts of an entity a source was meant to hold, or a user asked for. */
-import { CLAIMS_LABELS, MAP_TABLES, type Table } from "../schema.ts";
+import { CLAIMS_LABELS, type Table } from "../schema.ts";
+import { type Step, tableOf } from "./dump_shape.ts";
 import type { Series, Source } from "./source.ts";
 
 export interface Scope {
@@ -17,8 +18,8 @@ export function scopeOf({ tables, manifest }: Source): Scope {
 }
 
 /** Whether the member at a path from the entity is among them. */
-export function keeps(scope: Scope, [member, key]: (string | number)[]): boolean {
-  const table = MAP_TABLES.find(({ members }) => members.includes(member as string));
+export function keeps(scope: Scope, [member, key]: Step[]): boolean {
+  const table = tableOf(member);
   return !table || scope.tables.includes(table.name) && (key === undefined || keepsKey(scope, table, String(key)));
 }
 

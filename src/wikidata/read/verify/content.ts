@@ -3,6 +3,7 @@
  * between a member that is absent, null or empty. All this works on parsed JSON, and owes nothing to the scanner.
  */
 import { ENTITIES, MAP_TABLES } from "../../schema.ts";
+import type { Step } from "../dump_shape.ts";
 import { keeps, type Scope } from "../scope.ts";
 
 export type Json = null | boolean | number | string | Json[] | JsonObject;
@@ -62,8 +63,6 @@ export function differenceOf(input: Json | undefined, output: Json | undefined, 
   }
   return { path, input, output };
 }
-
-type Step = string | number;
 
 export interface Difference {
   path: Step[];

@@ -7,7 +7,7 @@ import { counted } from "../../../work/units.ts";
 import { ID_LETTERS, ID_NUMBERS, NOT_AN_ID, parseId } from "../../entity_id.ts";
 import { CLAIMS_LABELS, ENTITIES } from "../../schema.ts";
 import { datasetName, type EntitySet } from "../../sets.ts";
-import { isMap } from "../entity_writer.ts";
+import { isMap } from "../dump_shape.ts";
 import type { Series } from "../source.ts";
 import { Cases } from "./problems.ts";
 
