@@ -85,7 +85,7 @@ async function withOddities(entities, seed) {
   return JSON.parse(JSON.stringify(entities));
 }
 
-for (const seed of [1, 2]) {
+for (const seed of [7, 11]) {
   Deno.test(`generated entities with unknown and ill-typed members come back deep-equal (seed ${seed})`, async () => {
     const awkward = (await fc.sample(entityArbitrary, { seed, numRuns: 200 })).map((each, i) =>
       dumpShaped(each, 7 * i + 1)
