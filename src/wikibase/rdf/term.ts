@@ -1,0 +1,30 @@
+/** Terms as `Graph` spells them. */
+import { printable } from "../../work/terminal_text.ts";
+
+export interface Literal {
+  text: string;
+  language?: string;
+  datatype?: string;
+}
+
+export function isBlank(term: string): boolean {
+  return term.startsWith("_:");
+}
+
+export function isIri(term: string): boolean {
+  return !isBlank(term) && !term.startsWith('"');
+}
+
+export function asLiteral(term: string): Literal | undefined {
+  if (!term.startsWith('"')) return undefined;
+  const end = term.lastIndexOf('"'), text = term.slice(1, end);
+  if (term[end + 1] === "@") return { text, language: term.slice(end + 2) };
+  return term[end + 1] === "^" ? { text, datatype: term.slice(end + 3) } : { text };
+}
+
+const SHOWN_CHARACTERS = 80;
+
+/** Text in a message: quoted, short, and with no character that a terminal would obey. */
+export function quote(text: string): string {
+  return printable(JSON.stringify(text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text));
+}
