@@ -14,12 +14,16 @@ export interface Program {
   unavailable?: string;
 }
 
+export function wikimillCommand(args: string[]): string[] {
+  return [Deno.execPath(), "run", "-A", MAIN, ...args];
+}
+
 /** A build with that many workers, or with the command's own default. */
 export function buildProgram(dump: string, workers?: number): Program {
   const flags = workers === undefined ? [] : ["--workers", String(workers)];
   return {
     name: ["wikimill", ...flags].join(" "),
-    command: (out) => [Deno.execPath(), "run", "-A", MAIN, "build", dump, "--out", out, ...flags],
+    command: (out) => wikimillCommand(["build", dump, "--out", out, ...flags]),
   };
 }
 
