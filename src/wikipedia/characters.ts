@@ -35,6 +35,9 @@ function learnRole(codePoint: number): number {
   return roles[codePoint] = role ?? (character.normalize() === character ? PLAIN : ENCODED);
 }
 
+/** By byte. */
+export const IS_PLAIN_ASCII = new Uint8Array(256).map((_, byte) => byte < 0x80 && roleOf(byte) === PLAIN ? 1 : 0);
+
 /** Georgian letters, small Roman numerals and circled letters. */
 const NEVER_CAPITALISED = /[\u10d0-\u10ff\u2170-\u217f\u24d0-\u24e9]/;
 const IOTA_SUBSCRIPT = "\u0345";

@@ -27,7 +27,7 @@ export class GraphWriter implements Disposable {
   }
 
   append({ degrees, targets }: GraphPart): void {
-    for (const degree of degrees) this.starts[this.size + 1] = this.starts[this.size++] + degree;
+    for (let i = 0; i < degrees.length; i++) this.starts[this.size + 1] = this.starts[this.size++] + degrees[i];
     writeAll(this.file, this.path, new Uint8Array(targets.buffer, targets.byteOffset, targets.byteLength));
   }
 

@@ -13,7 +13,7 @@ export const MAX_KEY_BYTES = 2 ** 32 - 2 * SLACK;
 
 /** Room for `count` keys of `bytes` in all. Untouched pages cost nothing. */
 export function allocateKeys(count: number, bytes: number, Memory: new (bytes: number) => ArrayBufferLike): Keys {
-  const slots = 2 ** Math.ceil(Math.log2(1.5 * count + 2));
+  const slots = 2 ** Math.ceil(Math.log2(2 * count + 2));
   return {
     bytes: new Uint8Array(new Memory(bytes + SLACK)),
     offsets: new Uint32Array(new Memory(4 * (count + 1))),
@@ -27,6 +27,7 @@ export class KeySet {
   keys!: Keys;
   view!: DataView;
   private mask = 0;
+  private hashes = new Int32Array(0);
 
   constructor(keys: Keys) {
     this.use(keys);
@@ -35,6 +36,22 @@ export class KeySet {
   /** The number of the key, or -1. `source` needs slack after it. */
   find(source: DataView, start: number, end: number): number {
     return this.keys.slots[this.slotOf(hashOf(source, start, end), source, start, end) + 1] - 1;
+  }
+
+  /**
+   * `find` for the keys from `bounds[2 * i]` to `bounds[2 * i + 1]`. A search waits for memory three times. Here each
+   * of those steps is first taken for all keys, in a loop so short that the waits overlap.
+   */
+  findAll(source: DataView, bounds: Int32Array, count: number, found: Int32Array): void {
+    if (this.hashes.length < count) this.hashes = new Int32Array(2 * count);
+    const { slots, offsets, bytes } = this.keys, { hashes, mask } = this;
+    for (let i = 0; i < count; i++) hashes[i] = hashOf(source, bounds[2 * i], bounds[2 * i + 1]);
+    for (let i = 0; i < count; i++) found[i] = slots[(hashes[i] << 1 & mask) + 1];
+    for (let i = 0; i < count; i++) found[i] = offsets[Math.max(0, found[i] - 1)];
+    for (let i = 0; i < count; i++) found[i] = bytes[found[i] >>> 0];
+    for (let i = 0; i < count; i++) {
+      found[i] = slots[this.slotOf(hashes[i], source, bounds[2 * i], bounds[2 * i + 1]) + 1] - 1;
+    }
   }
 
   /** The number of the key, which is added if it is new. */

@@ -5,16 +5,19 @@ export const TAB = 9, LINE_FEED = 10, RETURN = 13, SPACE = 32, HASH = 35, AMPERS
 export const LESS = 60, EQUALS = 61, GREATER = 62, OPEN_BRACKET = 91, CLOSE_BRACKET = 93;
 export const OPEN_BRACE = 123, PIPE = 124, CLOSE_BRACE = 125;
 
-export const ONES = 0x01010101, HIGH_BITS = 0x80808080 | 0;
-
 /** Where `byte` first stands from `start` on, or else `end`. `view` needs slack after `end`. */
 export function find(view: DataView, byte: number, start: number, end: number): number {
-  const pattern = Math.imul(byte, ONES);
+  const pattern = Math.imul(byte, 0x01010101);
   for (let at = start | 0; at < end; at = at + 4 | 0) {
-    const word = view.getInt32(at, true) ^ pattern, zeros = (word - ONES | 0) & ~word & HIGH_BITS;
-    if (zeros !== 0) return Math.min(end, at + firstFlagged(zeros) | 0);
+    const flags = flagBelow(view.getInt32(at, true) ^ pattern, 0x01010101);
+    if (flags !== 0) return Math.min(end, at + firstFlagged(flags) | 0);
   }
   return end;
+}
+
+/** Sets the high bit of the first byte of `word` that is below the one that `limits` repeats. Later ones are unsure. */
+export function flagBelow(word: number, limits: number): number {
+  return (word - limits | 0) & ~word & 0x80808080;
 }
 
 /** Which byte of a little-endian word is the first with its high bit set. */

@@ -82,13 +82,19 @@ export class TitleParser {
   }
 
   private tidyUp(bytes: Uint8Array, start: number, end: number, place: number, isDecoded: boolean): boolean {
-    const out = this.tidy.bytes;
+    const out = this.tidy.bytes, isPlainAscii = role.IS_PLAIN_ASCII;
     let length = 0;
     this.hasSeparator = this.isDoubtful = false;
     this.fragmentEnd = 0;
     for (let at = start; at < end;) {
-      const next = at + widthOf(bytes[at]) | 0, meaning = role.roleOf(codePointAt(bytes, at));
+      const byte = bytes[at];
       if (length > MAX_TITLE_BYTES) return false;
+      if (isPlainAscii[byte] === 1) {
+        out[length++] = byte;
+        at++;
+        continue;
+      }
+      const next = at + widthOf(byte) | 0, meaning = role.roleOf(codePointAt(bytes, at));
       if (meaning === role.PLAIN) {
         while (at < next) out[length++] = bytes[at++];
       } else if (meaning === role.BLANK || meaning === role.INVISIBLE) {

@@ -39,6 +39,10 @@ class Resolver {
   private readonly links = new Rows("links", (group) => this.groups.links.push(group));
   private readonly categories = new Rows("categories", (group) => this.groups.categories.push(group));
   private readonly templates = new Rows("templates", (group) => this.groups.templates.push(group));
+  /** For the references of one page: flags and namespace, where the title lies, and the titles and ids found. */
+  private heads: Int32Array = new Int32Array(1 << 10);
+  private bounds: Int32Array = new Int32Array(1 << 10);
+  private found: Int32Array = new Int32Array(1 << 10);
   private targets: Int32Array = new Int32Array(1 << 16);
   private targetCount = 0;
 
@@ -63,27 +67,48 @@ class Resolver {
     return { groups: this.groups, graph };
   }
 
+  /** Returns how many references the page has. */
+  private readReferences(): number {
+    const { records } = this;
+    let count = 0;
+    for (let flags; (flags = records.word()) !== END_OF_PAGE; count++) {
+      if (2 * count === this.bounds.length) {
+        [this.bounds, this.heads, this.found] = [this.bounds, this.heads, this.found].map(grown);
+      }
+      this.heads[2 * count] = flags;
+      this.heads[2 * count + 1] = records.word();
+      this.bounds[2 * count + 1] = records.string();
+      this.bounds[2 * count] = records.start;
+    }
+    return count;
+  }
+
   private resolvePage(isKept: boolean, isArticle: boolean): void {
-    const { records, index, catalog: { facts } } = this, { view } = records.buffer;
-    const id = records.word() >>> 0, pageFlags = records.word();
-    for (let flags; (flags = records.word()) !== END_OF_PAGE;) {
-      const type = flags >> TYPE_SHIFT, namespace = records.word(), end = records.string(), start = records.start;
-      if (!isKept) continue;
-      const at = FACTS * (type === USE_BY_PREFIX ? -1 : index.find(view, start, end));
-      if (at < 0 ? (flags & CERTAIN) === 0 : type === LINK && facts[at + ID] === id) continue;
+    const { records, catalog: { facts } } = this, { view } = records.buffer;
+    const id = records.word() >>> 0, pageFlags = records.word(), count = this.readReferences();
+    if (!isKept) return;
+    const { heads, bounds, found } = this;
+    this.index.findAll(view, bounds, count, found);
+    // Like `findAll`, this fetches from memory in a loop of its own.
+    for (let i = 0; i < count; i++) found[count + i] = found[i] < 0 ? 0 : facts[FACTS * found[i] + ID];
+
+    for (let i = 0; i < count; i++) {
+      const flags = heads[2 * i], type = flags >> TYPE_SHIFT, targetId = found[count + i] >>> 0;
+      const at = type === USE_BY_PREFIX ? -1 : FACTS * found[i];
+      if (at < 0 ? (flags & CERTAIN) === 0 : type === LINK && targetId === id) continue;
 
       const rows = type === LINK ? this.links : type === CATEGORY_LINK ? this.categories : this.templates;
       const { columns } = rows;
       rows.startRow();
       putRepeated(columns.page_id, id);
-      putRepeated(columns.namespace, namespace);
-      putBytes(columns.target, view, start, end);
+      putRepeated(columns.namespace, heads[2 * i + 1]);
+      putBytes(columns.target, view, bounds[2 * i], bounds[2 * i + 1]);
       if (rows === this.templates) {
         putWord(this.templates.columns.form, type === USE_BY_PREFIX ? "prefix" : "name");
         putWord(this.templates.columns.context, CONTEXTS[(flags | pageFlags) & (VIEWED | INCLUDED)]);
       }
       if (at < 0) continue;
-      putNumber(columns.target_id, facts[at + ID]);
+      putNumber(columns.target_id, targetId);
       if (facts[at + FINAL_TITLE] > 0) putNumber(columns.final_id, facts[at + FINAL_ID]);
       if (isArticle && type === LINK && facts[at + FINAL_ARTICLE] > 0) this.addTarget(facts[at + FINAL_ARTICLE] - 1);
     }

@@ -25,8 +25,7 @@ export class LinkScanner {
     let optionsRead = 0;
     for (let open = findPair(bytes, view, OPEN_BRACKET, 0, length); open < length;) {
       const start = open + 2;
-      let end = start;
-      while (end < length && ENDS_TARGET[bytes[end]] === 0) end++;
+      const end = targetEnd(bytes, start, length);
       open = findPair(bytes, view, OPEN_BRACKET, end, length);
       const hasLabel = end < length && bytes[end] === PIPE;
       const isClosed = hasLabel
@@ -70,13 +69,16 @@ export class LinkScanner {
   private readOption(bytes: Uint8Array, at: number, limit: number): void {
     const option = this.linkOptions.find((word) => word.every((byte, i) => bytes[at + i] === byte));
     if (!option) return;
-    const start = at + option.length;
-    let end = start;
-    while (end < limit && ENDS_TARGET[bytes[end]] === 0) end++;
+    const start = at + option.length, end = targetEnd(bytes, start, limit);
     const next = scan.skipSpace(bytes, end, limit);
     const isWhole = next < limit && (bytes[next] === PIPE || bytes[next] === CLOSE_BRACKET);
     if (isWhole && this.parseTarget(bytes, start, end)) this.report(LINK);
   }
+}
+
+function targetEnd(bytes: Uint8Array, at: number, end: number): number {
+  for (const endsTarget = ENDS_TARGET; at < end && endsTarget[bytes[at]] === 0;) at++;
+  return at;
 }
 
 /** Where `byte` first stands twice, or else `end`. */

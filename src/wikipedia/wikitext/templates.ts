@@ -1,7 +1,7 @@
 /** Finds `{{templates}}` and `{{#invoke:modules}}` in a passage. */
 import { ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
 import * as scan from "../scanning.ts";
-import { CLOSE_BRACE, COLON, find, OPEN_BRACE, PIPE } from "../scanning.ts";
+import { CLOSE_BRACE, COLON, find, firstFlagged, flagBelow, OPEN_BRACE, PIPE } from "../scanning.ts";
 import { MAIN, MODULE, TEMPLATE } from "../site.ts";
 import { AS_BARE_NAME, IN_CALL } from "../title.ts";
 import { isPlainFunction, isVariable, MODIFIERS, SECTION_FUNCTIONS } from "./magic_words.ts";
@@ -37,16 +37,12 @@ export class TemplateScanner {
   /** Matches braces as MediaWiki does: three make a parameter if they can, and two a call. */
   scan(text: ByteBuffer): void {
     const { bytes, view, length } = text, open: Opening[] = [];
-    for (
-      let at = 0;
-      (at = open.length > 0 ? nextSign(bytes, at, length) : find(view, OPEN_BRACE, at, length)) < length;
-    ) {
-      const byte = bytes[at];
-      if (byte === PIPE) {
-        if (open[open.length - 1].pipe < 0) open[open.length - 1].pipe = at;
-        at++;
-        continue;
+    for (let at = 0, brace; (brace = nextBrace(view, at, length)) < length;) {
+      if (open.length > 0 && open[open.length - 1].pipe < 0) {
+        const pipe = find(view, PIPE, at, brace);
+        if (pipe < brace) open[open.length - 1].pipe = pipe;
       }
+      const byte = bytes[at = brace];
       let end = at + 1;
       while (end < length && bytes[end] === byte) end++;
       if (byte === CLOSE_BRACE) this.close(text, open, at, end);
@@ -134,8 +130,12 @@ export class TemplateScanner {
   }
 }
 
-/** Where the next brace or `|` is, or else `end`. The three are neighbours in ASCII. */
-function nextSign(bytes: Uint8Array, at: number, end: number): number {
-  while (at < end && (bytes[at] - OPEN_BRACE >>> 0) > 2) at++;
-  return at;
+/** Where the next `{` or `}` is, or else `end`. */
+function nextBrace(view: DataView, start: number, end: number): number {
+  for (let at = start | 0; at < end; at = at + 4 | 0) {
+    const word = view.getInt32(at, true);
+    const flags = flagBelow(word ^ 0x7b7b7b7b, 0x01010101) | flagBelow(word ^ 0x7d7d7d7d, 0x01010101);
+    if (flags !== 0) return Math.min(end, at + firstFlagged(flags) | 0);
+  }
+  return end;
 }

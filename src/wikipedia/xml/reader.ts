@@ -5,7 +5,7 @@
 import { decodeXML } from "entities/decode";
 import { ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
 import * as scan from "../scanning.ts";
-import { AMPERSAND, find, findWord, GREATER, HIGH_BITS, LESS, ONES, SLASH, standsAt } from "../scanning.ts";
+import { AMPERSAND, find, findWord, firstFlagged, flagBelow, GREATER, LESS, SLASH, standsAt } from "../scanning.ts";
 
 /** The document breaks a rule at `position`. */
 export class XmlError extends Error {
@@ -135,14 +135,17 @@ export class XmlReader {
     out.reserve(end - this.position);
     const { bytes, view } = this, { bytes: outBytes, view: outView } = out;
     let at = this.position | 0, to = out.length | 0;
-    while (at < end) {
-      const word = view.getInt32(at, true), others = word ^ Math.imul(AMPERSAND, ONES);
-      const flags = ((word - Math.imul(scan.SPACE, ONES) | 0) & ~word | (others - ONES | 0) & ~others) & HIGH_BITS;
-      outView.setInt32(to, word, true);
-      const plain = flags === 0 ? 4 : scan.firstFlagged(flags);
+    while (true) {
+      let flags = 0;
+      for (; at < end; at = at + 4 | 0, to = to + 4 | 0) {
+        const word = view.getInt32(at, true);
+        outView.setInt32(to, word, true);
+        if ((flags = flagBelow(word, 0x20202020) | flagBelow(word ^ 0x26262626, 0x01010101)) !== 0) break;
+      }
+      const plain = flags === 0 ? 0 : firstFlagged(flags);
       at = at + plain | 0;
       to = to + plain | 0;
-      if (flags === 0 || at >= end) continue;
+      if (at >= end) break;
 
       const byte = bytes[at];
       if (byte === scan.LINE_FEED || byte === scan.TAB) {
