@@ -4,16 +4,11 @@ import { unlessRefused } from "../../hub/errors.ts";
 import { Hub } from "../../hub/hub.ts";
 import { Repo } from "../../hub/repo.ts";
 import type { HubFlags } from "../../hub/settings.ts";
-import type { RandomFile } from "../../parquet/read/random_file.ts";
 import { UserError } from "../../work/errors.ts";
-import { KIB } from "../../work/units.ts";
 import { TABLES } from "../schema.ts";
 import { datasetName, type EntitySet, MAIN } from "../sets.ts";
 import type { Scope } from "./scope.ts";
 import { publishedSource, type Source } from "./source.ts";
-
-/** A request takes about as long as receiving this much. */
-const GAP_BYTES = 64 * KIB;
 
 /** One set of `hf://owner[@release]`. Only the folders of `keys` are listed. */
 export async function openHub(name: string, set: EntitySet, keys: Scope["keys"], flags: HubFlags): Promise<Source> {
@@ -38,14 +33,5 @@ export async function openHub(name: string, set: EntitySet, keys: Scope["keys"],
         "Check the name. If the repos are private, set HF_TOKEN to a token that may read them.",
     );
   }
-  return publishedSource(name, datasets, [...files.keys()], (path) => randomFile(files.get(path)!));
-}
-
-function randomFile(remote: RemoteFile): RandomFile {
-  return {
-    name: remote.url,
-    gapBytes: GAP_BYTES,
-    size: () => remote.byteLength,
-    read: async (offset, length) => new Uint8Array(await remote.slice(offset, offset + length)),
-  };
+  return publishedSource(name, datasets, [...files.keys()], (path) => files.get(path)!.inPieces());
 }

@@ -1,3 +1,4 @@
+import { lowerBound } from "../../../bytes/sorted.ts";
 import type { Digest } from "./digests.ts";
 
 const UNSEEN = 0, SAME = 1, DIFFERENT = 2;
@@ -26,17 +27,12 @@ export class Tally {
 
   /** Takes an entity of the input. Of those with one id, the highest revision decides, or else the last. */
   meet({ id, revision, content }: Digest): "same" | "different" | "absent" | "superseded" {
-    let low = 0;
-    for (let high = this.size; low < high;) {
-      const middle = low + high >>> 1;
-      if (this.ids[middle] < id) low = middle + 1;
-      else high = middle;
-    }
-    if (this.ids[low] !== id) return "absent";
-    if (revision < this.revisions[low]) return "superseded";
-    this.revisions[low] = revision;
-    this.states[low] = content === this.contents[low] ? SAME : DIFFERENT;
-    return this.states[low] === SAME ? "same" : "different";
+    const at = lowerBound(this.ids, id);
+    if (this.ids[at] !== id) return "absent";
+    if (revision < this.revisions[at]) return "superseded";
+    this.revisions[at] = revision;
+    this.states[at] = content === this.contents[at] ? SAME : DIFFERENT;
+    return this.states[at] === SAME ? "same" : "different";
   }
 
   unseen(): Iterable<number> {
