@@ -144,3 +144,14 @@ Deno.test("a 429 says how long to wait, in a header or in words", () => {
     assert.equal((thrown as TransientError).waitSeconds, seconds);
   }
 });
+
+Deno.test("a commit follows a repo that has been renamed", async () => {
+  await using standIn = await StandInHub.start();
+  const stored = standIn.create(`${USER}/renamed`);
+  standIn.fault = ({ url }) =>
+    url.pathname.includes("/things/")
+      ? { status: 307, headers: { location: url.href.replace("things", "renamed") } }
+      : undefined;
+  await reach(repoOf(standIn), "main", { summary: "Go", files: [inlineFile("a", DATA)] });
+  assert.ok(stored.tree().get("a")!.content.equals(DATA));
+});

@@ -1,3 +1,4 @@
+import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync, zstdCompressSync } from "node:zlib";
@@ -73,6 +74,25 @@ Deno.test("an empty file is empty, and a missing one is named without its query"
   await using server = await DumpServer.start();
   assert.deepEqual(await read(server.put("/a", "")), { bytes: Buffer.alloc(0), pieces: [], error: undefined });
   assertUserError((await read(`${server.url}/b?key=secret`)).error, /\/b answered 404 Not Found\. Check the address/);
+});
+
+Deno.test("any stretch of any size of file comes through any run of faults", async () => {
+  await using server = await DumpServer.start();
+  const fault = fc.constantFrom<Fault | undefined>(undefined, undefined, "cut", "ignore-range", { status: 503 });
+  const size = fc.oneof(fc.nat(2), fc.nat(1.5e6), fc.integer({ min: 2 ** 18 - 1, max: 2 ** 18 + 1 }));
+  const property = fc.asyncProperty(
+    size,
+    fc.nat(100),
+    fc.array(fault, { maxLength: 6 }),
+    async (size, percent, faults) => {
+      const data = DATA.subarray(0, size), offset = Math.floor(size * percent / 100), waiting = [...faults];
+      server.fault = () => waiting.shift();
+      const { bytes, error } = await read(server.put("/a", data), { from: { offset } });
+      assert.ifError(error);
+      assertBytes(bytes, data.subarray(offset));
+    },
+  );
+  await fc.assert(property, { seed: 1, numRuns: 40 });
 });
 
 const FORMATS = {

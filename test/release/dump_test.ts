@@ -4,7 +4,7 @@ import { sampleEntities, until } from "../build/helpers.ts";
 import { filter, isMissing, noise } from "../input/helpers.ts";
 import { DumpServer } from "../support/dump_server.ts";
 import { dumpText } from "../support/entities.ts";
-import { ENTITIES, FIRST, gzipDump, SECOND, world } from "./helpers.ts";
+import { ENTITIES, FIRST, gzipDump, KILL_SWITCH, SECOND, world } from "./helpers.ts";
 
 const FOLDER = `releases/${FIRST}`;
 const STORED = `${FOLDER}/dump/wikidata-${FIRST}-all.json.gz`;
@@ -35,7 +35,10 @@ Deno.test("download-dump resumes from a mirror, and takes the md5 only from the 
   await here.run(`download-dump ${FIRST} --dumps-url ${mirror.url}`);
   assert.ok(dump.equals(Deno.readFileSync(here.at(STORED))));
   assert.ok(mirror.bytesSent < dump.length - held + 10);
-  assert.deepEqual(here.local(/dump\//), [STORED, `${STORED}.md5`]);
+  assert.deepEqual(here.local(/dump\//), [STORED, `${STORED}.verified`]);
+
+  Deno.truncateSync(here.at(STORED), 1000);
+  await here.refuses(`download-dump ${FIRST}`, /has the md5 \w{32}, but should have \w{32}\. Move it away/);
 });
 
 Deno.test("a wrong md5 leaves no dump and no split.done, and the right file then goes through", async () => {
@@ -66,9 +69,9 @@ for (const [format, make] of Object.entries(DUMPS)) {
     await using here = await world();
     const dump = make(), chunks = `${FOLDER}/data/manifest.jsonl`;
     here.dumps.putRelease(FIRST, format, dump);
-    const command = here.start(`split-dump ${FIRST} --format ${format} --chunk-size 20k`);
-    await until(command, () => existsSync(here.at(chunks)) && here.text(chunks).split("\n").length > 20);
-    await command.kill();
+    const line = `split-dump ${FIRST} --format ${format} --chunk-size 20k`;
+    assert.equal((await here.start(line, { KILL_AT: "50" }, KILL_SWITCH).finished).code, 137);
+    assert.ok(here.text(chunks).split("\n").length > 20);
     assert.ok(!existsSync(here.at(FOLDER, "data/split.done")));
 
     const env = { WIKIDATA_DUMP_FORMAT: "" };
@@ -96,4 +99,16 @@ Deno.test("status tells a running step from a stopped one, and a second process 
   await here.refuses(`release ${FIRST}`, /Another wikimill process/);
   await command.kill();
   assert.equal(JSON.parse(await here.run(`status ${FIRST} --json`)).steps[1].state, "stopped");
+});
+
+Deno.test("a dump that another program stored is used, and its markers are left alone", async () => {
+  await using here = await world({ [FIRST]: ENTITIES });
+  for (const folder of ["dump", "data"]) Deno.mkdirSync(here.at(FOLDER, folder), { recursive: true });
+  Deno.writeFileSync(here.at(STORED), gzipDump(ENTITIES));
+  Deno.writeTextFileSync(here.at(FOLDER, "data/split.done"), "theirs");
+  await here.refuses(`split-dump ${FIRST}`, /split.done was not written by this version of wikimill/);
+  assert.equal(here.text(`${FOLDER}/data/split.done`), "theirs");
+  Deno.removeSync(here.at(FOLDER, "data"), { recursive: true });
+  assert.match(await here.run(`split-dump ${FIRST}`, { WIKIDATA_DUMP_FORMAT: "" }), /120 entities/);
+  assert.deepEqual(here.dumps.requests.map(({ path }) => path), [`/${FIRST}/wikidata-${FIRST}-md5sums.txt`]);
 });

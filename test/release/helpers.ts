@@ -16,6 +16,11 @@ const TABLES = ["labels", "descriptions", "aliases", "links", "claims", "claims_
 export const MAIN_REPOS = TABLES.map((table) => `wikidata-${table}`);
 export const REPOS = [...MAIN_REPOS, ...TABLES.map((table) => `wikidata-scholar-${table}`)];
 
+/** Has the command count its changes to the disk, and kill itself at the one that KILL_AT names. */
+export const KILL_SWITCH = `deno=$1; shift 2; set -- "$deno" run --preload '${
+  import.meta.resolve("../build/kill_switch.ts")
+}' "$@"`;
+
 /** A gzip dump of many members, as Wikimedia's is. */
 export function gzipDump(entities, level = 6) {
   const text = Buffer.from(dumpText(entities)), step = Math.ceil(text.length / 24);
@@ -42,7 +47,7 @@ export async function world(releases = {}) {
     repo,
     at: folder.at,
     text: (path) => Deno.readTextFileSync(folder.at(path)),
-    start: (line, more) => start(line.split(" "), options(more)),
+    start: (line, more, before) => start(line.split(" "), { ...options(more), before }),
     async run(line, more) {
       const { code, stdout, stderr } = await wikimill(line.split(" "), options(more));
       assert.equal(code, 0, stderr);

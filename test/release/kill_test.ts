@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import { fractions, sampleEntities } from "../build/helpers.ts";
-import { FIRST, gzipDump, REPOS, SECOND, stateOf, world } from "./helpers.ts";
+import { FIRST, gzipDump, KILL_SWITCH, REPOS, SECOND, stateOf, world } from "./helpers.ts";
 
 const SEED = Number(Deno.env.get("SEED") ?? 1);
 const DUMP = gzipDump(sampleEntities(400, 3), 0);
@@ -28,12 +28,39 @@ async function withEarlierRelease() {
   return here;
 }
 
-Deno.test("release ends in the same state after kill -9 at every stage", async () => {
+Deno.test("release ends in the same state after kill -9", async (t) => {
   await using calm = await withEarlierRelease();
-  await calm.run(LINE);
-  const seen = [...calm.hub.requests, ...calm.dumps.requests.map(({ path }) => path)];
+  const { code, stderr } = await calm.start(LINE, { KILL_AT: "Infinity" }, KILL_SWITCH).finished;
+  assert.equal(code, 0, stderr);
 
-  await using here = await withEarlierRelease();
+  for (
+    const [name, disturb] of Object.entries({ "at requests": killAtRequests, "at writes to the disk": killAtWrites })
+  ) {
+    await t.step(name, async () => {
+      await using here = await withEarlierRelease();
+      await disturb(here, calm, Number(/(\d+) changes/.exec(stderr)[1]));
+      await here.run(LINE);
+      assert.deepEqual(stateOf(here.hub), stateOf(calm.hub));
+      assert.deepEqual(here.local(/./), calm.local(/./));
+      const chunks = `releases/${SECOND}/data/manifest.jsonl`;
+      assert.equal(here.text(chunks), calm.text(chunks));
+      assert.ok(here.hub.storage.bytesReceived < 1.2 * calm.hub.storage.bytesReceived);
+    });
+  }
+});
+
+async function killAtWrites(here, _, changes) {
+  for (const fraction of fractions(4, SEED)) {
+    const { code, stderr } = await here.start(LINE, { KILL_AT: `${Math.ceil(fraction * changes / 3)}` }, KILL_SWITCH)
+      .finished;
+    assertNothingLost(here);
+    if (code === 0) return;
+    assert.equal(code, 137, stderr);
+  }
+}
+
+async function killAtRequests(here, calm) {
+  const seen = [...calm.hub.requests, ...calm.dumps.requests.map(({ path }) => path)];
   const places = fractions(STAGES.length, SEED);
   for (const [index, stage] of STAGES.entries()) {
     // Earlier runs have done some of the requests, so the later ones might never come.
@@ -48,15 +75,7 @@ Deno.test("release ends in the same state after kill -9 at every stage", async (
     assertNothingLost(here);
   }
   here.hub.fault = here.dumps.fault = () => {};
-  await here.run(LINE);
-  assert.deepEqual(stateOf(here.hub), stateOf(calm.hub));
-  assert.deepEqual(here.local(/./), calm.local(/./));
-  assert.equal(
-    here.text(`releases/${SECOND}/data/manifest.jsonl`),
-    calm.text(`releases/${SECOND}/data/manifest.jsonl`),
-  );
-  assert.ok(here.hub.storage.bytesReceived < 1.2 * calm.hub.storage.bytesReceived);
-});
+}
 
 /** At any moment, main has the old table or the old table has its tag. */
 function assertNothingLost(here) {

@@ -82,7 +82,7 @@ Deno.test("the recipes, one at a time, leave their markers and the same release"
   assert.ok(+scholar > 0 && +main + +scholar === 120);
 
   await here.refuses(`finalise-release ${FIRST}`, /Run `wikimill run-release 20260928 main` first/);
-  await here.run("run-release", { ...env, WIKIDATA_SCHOLAR: "1" });
+  await here.run("run-release --private", { ...env, WIKIDATA_SCHOLAR: "1" });
   assert.deepEqual([...here.hub.repos.keys()].filter((id) => !id.includes("scholar")), []);
   assert.deepEqual(here.local(/\/wikidata-[^/]*$/).map((path) => path.split("/")[2]), MAIN_REPOS.toSorted());
   await here.run(`run-release ${FIRST} main --keep-files`, { WIKIDATA_SCHOLAR: "1", WIKIDATA_RELEASE: SECOND });
@@ -104,6 +104,7 @@ Deno.test("the recipes, one at a time, leave their markers and the same release"
   await here.assertPublished(FIRST, ENTITIES);
   assert.equal(here.local(/\/wikidata-[^/]*$/).length, 7);
   assert.deepEqual(here.dumps.requests, []);
+  assert.ok(REPOS.every((name) => here.repo(name).isPrivate));
 });
 
 Deno.test("what is wrong with the token, the rights or the names is said before any long work", async () => {

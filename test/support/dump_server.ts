@@ -3,7 +3,7 @@ import { createHash } from "node:crypto";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 
 /** Settings that keep retries and stalls short. */
-export const HURRIED = { WIKIMILL_RETRIES: "8", WIKIMILL_RETRY_DELAY: "0.002", WIKIMILL_STALL_TIMEOUT: "1" };
+export const HURRIED = { WIKIMILL_RETRIES: "8", WIKIMILL_RETRY_DELAY: "0.002", WIKIMILL_STALL_TIMEOUT: "3" };
 
 /** Applies them to this process. */
 export function hurry() {

@@ -1,6 +1,6 @@
 /** What the process at work on a release is doing, kept where `status` can see it. */
 import { join } from "node:path";
-import { UserError } from "../../work/errors.ts";
+import { explain, UserError } from "../../work/errors.ts";
 import { ifFound, remove } from "../../work/files.ts";
 import { lockFolder } from "../../work/lock.ts";
 import type { ReleaseFolder } from "./folder.ts";
@@ -36,7 +36,7 @@ export class Activity {
 
   /** Has the release to itself while `work` runs. */
   static async hold<Result>(folder: ReleaseFolder, work: (activity: Activity) => Promise<Result>): Promise<Result> {
-    Deno.mkdirSync(folder.state, { recursive: true });
+    folder.claim();
     using _lock = lockFolder(folder.state);
     // `status` tests this second lock. Testing the first could turn away a process that is just starting.
     using beacon = Deno.openSync(beaconPath(folder), { create: true, write: true });
@@ -46,7 +46,8 @@ export class Activity {
       const result = await work(activity);
       remove(reportPath(folder));
       return result;
-    } catch (error) {
+    } catch (thrown) {
+      const error = explain(thrown);
       if (error instanceof UserError) activity.save({ error: error.message });
       throw error;
     }

@@ -10,6 +10,7 @@ import { describeSubset } from "../subset/subset.ts";
 import { isPartial, writeNote } from "./card_note.ts";
 import type { Sample } from "./card_sample.ts";
 import { ALL, type Dataset, defaultKey, exampleKey, fingerprint, sumOf, type TableFile } from "./dataset.ts";
+import { code, literal, markdownTable, section } from "./markdown.ts";
 import { parseDumpName, WIKIMEDIA_URL } from "./names.ts";
 
 const SOURCE_COPY = "philippesaade/wikidata";
@@ -50,7 +51,10 @@ export function renderCard(facts: CardFacts): string {
     ...introduction(facts),
     ...files.length > 0 ? usage(facts) : ["The table has no rows in this release."],
     ...section("Schema", ["Every column may be null.", code("text", table.fields.flatMap(describeField).join("\n"))]),
-    ...section("Sample rows", sample && [markdownTable(sample.columns, sample.rows.map((row) => row.map(literal)))]),
+    ...section(
+      "Sample rows",
+      sample && table.keyedBy ? [markdownTable(sample.columns, sample.rows.map((row) => row.map(literal)))] : undefined,
+    ),
     ...section("Size", files.length > 0 ? sizes(facts.dataset) : undefined),
     ...section("Coverage", coverage && [coverageTable(coverage)]),
     ...section("The other tables", [siblings(facts)]),
@@ -107,7 +111,9 @@ function sourceOf({ flavour, inputs }: Manifest): string {
 function usage({ dataset, owner, release, sample }: CardFacts): string[] {
   const { name, table: { keyedBy, sortedBy } } = dataset;
   const key = exampleKey(dataset), repo = `${owner}/${name}`;
-  const id = JSON.stringify(sample?.rows[0][sample.columns.indexOf(sortedBy!)] ?? "Q42");
+  // A table without keys is too large to fetch for a first look.
+  const streams = keyedBy ? "" : ", streaming=True";
+  const id = JSON.stringify(sample!.rows[0][sample!.columns.indexOf(sortedBy!)]);
   return [
     ...section("Files", [
       `Files are named \`${
@@ -124,7 +130,7 @@ function usage({ dataset, owner, release, sample }: CardFacts): string[] {
     ...section("Loading", [
       code(
         "python",
-        `from datasets import load_dataset\n\nrows = load_dataset("${repo}", "${key}", revision="${release}", split="train")`,
+        `from datasets import load_dataset\n\nrows = load_dataset("${repo}", "${key}", revision="${release}", split="train"${streams})`,
       ),
       code(
         "python",
@@ -174,7 +180,7 @@ function sizes({ files, table: { keyedBy } }: Dataset): string[] {
 function coverageTable({ any, en, mul, mulOnly }: Coverage): string {
   const counts = { "in any language": any, "in `en`": en, "in `mul`": mul, "in `mul` but not in `en`": mulOnly };
   return markdownTable(
-    ["Items with a row", "count", "share"],
+    ["Items with a row", "count", "share of them"],
     Object.entries(counts).map(([where, count]) => [where, formatCount(count), `${(count / any * 100).toFixed(1)}%`]),
   );
 }
@@ -184,21 +190,4 @@ function siblings({ dataset, manifest, owner }: CardFacts): string {
   const names = sets.flatMap((set) => tables.map((table) => datasetName(set, table)));
   const link = (name: string): string => `- [${name}](https://huggingface.co/datasets/${owner}/${name})`;
   return names.filter((name) => name !== dataset.name).map(link).join("\n") || "None was built.";
-}
-
-function section(heading: string, paragraphs: string[] | undefined): string[] {
-  return paragraphs ? [`## ${heading}`, ...paragraphs] : [];
-}
-
-function code(language: string, text: string): string {
-  return `\`\`\`${language}\n${text}\n\`\`\``;
-}
-
-function markdownTable(header: string[], rows: string[][]): string {
-  return [header, header.map(() => "---"), ...rows].map((cells) => `| ${cells.join(" | ")} |`).join("\n");
-}
-
-/** Anyone can edit a label, so it must not be read as Markdown, HTML or a link. */
-function literal(text: string): string {
-  return text.replace(/[\p{Cc}\u2028\u2029!#$&*:<>@[\\\]_`|~]|(?<=www)\./giu, (mark) => `&#${mark.codePointAt(0)};`);
 }

@@ -21,11 +21,11 @@ export interface Sample {
   rows: string[][];
 }
 
-/** The text columns of a keyed table. A build without the well-known entities shows its first rows. */
+/** The text columns of a keyed table, or else just ids. A build without the well-known entities gives its first rows. */
 export async function readSample(repo: Repo, commit: string, dataset: Dataset): Promise<Sample | undefined> {
   const { set, files, table: { keyedBy, sortedBy, fields } } = dataset;
-  if (!keyedBy || files.length === 0) return undefined;
-  const columns = fields.filter(({ type }) => type === "text").map(({ name }) => name);
+  if (files.length === 0) return undefined;
+  const columns = keyedBy ? fields.filter(({ type }) => type === "text").map(({ name }) => name) : [sortedBy!];
   const readers = columns.map((name) => new ColumnReader(name)), rows: string[][] = [];
   async function take(group: GroupReader, { from, to }: RowRange): Promise<void> {
     const length = Math.min(to - from, ROWS_OF_EACH);

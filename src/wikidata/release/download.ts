@@ -13,19 +13,29 @@ import type { Activity } from "./activity.ts";
 import { checkDisk, type DiskOptions } from "./disk.ts";
 import { type DumpOptions, dumpUrl, expectedMd5, USUAL_FORMAT } from "./dump_host.ts";
 
+/** What a dump that has been verified is recorded with, so that a change to it is noticed. */
+function stateOf(path: string): string {
+  const { size, mtime } = Deno.statSync(path);
+  return `${size} bytes, modified ${mtime?.toISOString()}\n`;
+}
+
 /** The md5 that the dump at `path` was found to have. */
 export function verifiedMd5(path: string): string | undefined {
-  return exists(path) ? ifFound(() => /^\w{32}/.exec(Deno.readTextFileSync(`${path}.md5`))?.[0]) : undefined;
+  return ifFound(() => {
+    const [md5, state] = Deno.readTextFileSync(`${path}.verified`).split("; ");
+    return state === stateOf(path) ? md5 : undefined;
+  });
 }
 
 /** Resolves to the dump's path. A dump that was put there by other means is only verified. */
 export async function download(activity: Activity, options: DumpOptions & DiskOptions): Promise<string> {
-  const { folder } = activity, format = options.format ?? folder.storedFormat() ?? folder.storedFormat(".part");
-  const path = folder.dump(format ?? USUAL_FORMAT), partial = `${path}.part`;
+  const { folder } = activity, { release } = folder;
+  const format = options.format ?? folder.storedFormat() ?? folder.storedFormat(".part") ?? USUAL_FORMAT;
+  const path = folder.dump(format), partial = `${path}.part`;
   if (verifiedMd5(path)) return path;
   activity.begin("download");
-  const expected = await expectedMd5(options, folder.release, format ?? USUAL_FORMAT), hash = createHash("md5");
-  const url = dumpUrl(options, folder.release, format ?? USUAL_FORMAT), isStored = exists(path);
+  const expected = await expectedMd5(options, release, format), hash = createHash("md5");
+  const url = dumpUrl(options, release, format), isStored = exists(path);
   for await (const chunk of isStored ? reread(path) : complete(partial, url, expected, activity, options)) {
     hash.update(chunk);
   }
@@ -40,7 +50,7 @@ export async function download(activity: Activity, options: DumpOptions & DiskOp
         "Delete that, and run the command again, perhaps with another --dumps-url.",
     );
   }
-  Deno.writeTextFileSync(`${path}.md5`, `${expected}\n`);
+  Deno.writeTextFileSync(`${path}.verified`, `${expected}; ${stateOf(path)}`);
   return path;
 }
 

@@ -15,6 +15,9 @@ const MARKERS = {
   promote: "state/promote.done",
 };
 
+/** Tells wikimill's folders from those of lmmx/wikidata-pq, whose markers stand for other work. */
+const STAMP = "state/wikimill-format-1";
+
 export type Marker = keyof typeof MARKERS;
 
 export function newestIn(root: string): string {
@@ -45,7 +48,7 @@ export class ReleaseFolder {
   }
 
   marker(name: Marker, set: EntitySet): string {
-    return join(set === MAIN ? this.path : `${this.path}-scholar`, MARKERS[name]);
+    return join(this.pathOf(set), MARKERS[name]);
   }
 
   /** The marker's text, if it is there. */
@@ -66,6 +69,29 @@ export class ReleaseFolder {
 
   /** For a split that starts afresh. */
   clearMarkers(): void {
-    for (const set of SETS) for (const name of Object.keys(MARKERS)) remove(this.marker(name as Marker, set));
+    for (const set of SETS) this.markers(set).forEach(remove);
+  }
+
+  /** Makes the folders, unless another program has work in them. A dump that it stored is welcome. */
+  claim(): void {
+    const unstamped = SETS.filter((set) => !exists(join(this.pathOf(set), STAMP)));
+    const foreign = unstamped.flatMap((set) => [...this.markers(set), join(this.pathOf(set), "work")]).find(exists);
+    if (foreign) {
+      throw new UserError(
+        `${foreign} was not written by this version of wikimill. Move its folder away, or use another --releases-dir.`,
+      );
+    }
+    for (const stamp of unstamped.map((set) => join(this.pathOf(set), STAMP))) {
+      Deno.mkdirSync(dirname(stamp), { recursive: true });
+      Deno.writeTextFileSync(stamp, "");
+    }
+  }
+
+  private pathOf(set: EntitySet): string {
+    return set === MAIN ? this.path : `${this.path}-scholar`;
+  }
+
+  private markers(set: EntitySet): string[] {
+    return Object.values(MARKERS).map((marker) => join(this.pathOf(set), marker));
   }
 }

@@ -27,10 +27,9 @@ export async function publish(folder: string, options: PublishOptions): Promise<
   checkPrevious(release, options);
 
   const plan = await planPromotion(target, datasets, manifest, options);
+  if (options.dryRun) console.log(describePlan(target, plan));
   if (plan.objections.length > 0) throw refusal(release, plan.objections);
-  if (options.dryRun) {
-    return `${describePlan(target, plan)}\nWould publish ${describeDatasets(datasets)}. Nothing was changed`;
-  }
+  if (options.dryRun) return `Would publish ${describeDatasets(datasets)}. Nothing was changed`;
 
   const pending = plan.repos.filter(({ isTagged }) => !isTagged).map(({ dataset }) => dataset);
   await target.prepare(pending.map(({ name }) => name), options.public ?? false, "Add --public to publish there");

@@ -73,8 +73,9 @@ export async function promoteRelease(
   const target = await Target.connect(folder.release, options), datasets = datasetsIn(manifest, folder.path, [set]);
   if (options.dryRun) {
     const plan = await planPromotion(target, datasets, manifest, options);
+    console.log(describePlan(target, plan));
     await approve(target, plan, remedy);
-    return `${describePlan(target, plan)}\nNothing was changed`;
+    return "Nothing was changed";
   }
   await Activity.hold(folder, (activity) => promoteSets(activity, target, [set], manifest, options, remedy));
   return `${nameOf(folder, [set], manifest)} is on main and tagged at ${target.url}: ${describeDatasets(datasets)}`;
@@ -144,7 +145,7 @@ function releasedAlready(target: Target, sets: EntitySet[]): string {
 }
 
 function describe({ datasets, bytesSent }: Uploaded): string {
-  return `${describeDatasets(datasets)}; ${formatBytes(bytesSent)} uploaded in ${
+  return `${describeDatasets(datasets)}; ${formatBytes(bytesSent)} uploaded; took ${
     formatSeconds(performance.now() / 1000)
   }`;
 }

@@ -1,8 +1,8 @@
 /** From wherever the build is to verified branches: splits, mills, uploads meanwhile, and frees the disk. */
-import { readdirSync } from "node:fs";
 import { dirname } from "node:path";
 import { LostFileError } from "../../hub/lfs.ts";
 import type { Snapshot } from "../../hub/repo.ts";
+import { mapAtOnce } from "../../work/at_once.ts";
 import { UserError } from "../../work/errors.ts";
 import { exists, remove } from "../../work/files.ts";
 import { putInPlace } from "../build/finish.ts";
@@ -16,6 +16,8 @@ import { type EngineOptions, finishedBuild, openBuild, settle, split } from "./e
 import { describeDatasets } from "./summary.ts";
 import { eachRepo, type Target } from "./target.ts";
 import { Uploader } from "./upload.ts";
+
+const DELETIONS_AT_ONCE = 8;
 
 export interface RunOptions extends EngineOptions {
   private?: boolean;
@@ -50,7 +52,8 @@ export async function run(
   const mayDelete = datasetsOf({ ...FLAVOURS.release, sets: sets.filter((set) => !folder.isDone("run", set)) });
   const uploader = new Uploader(target, {
     commitSize: options.commitSize,
-    onVerified: (files) => options.keepFiles || deleteFiles(files.filter(({ dataset }) => mayDelete.includes(dataset))),
+    onVerified: (files) =>
+      deleteFiles(files.filter(({ dataset }) => !options.keepFiles && mayDelete.includes(dataset))),
     onProgress: (done, total) => activity.progress("uploading", done, total),
   });
 
@@ -106,11 +109,13 @@ async function refuseTrialTags(target: Target, names: string[]): Promise<void> {
   });
 }
 
-/** Their folders go too, once they are empty. */
-function deleteFiles(files: TableFile[]): void {
-  for (const { local } of files) remove(local);
-  const keys = new Set(files.map(({ local }) => dirname(local)));
-  for (const folder of [...keys, ...new Set(keys.values().map(dirname))]) {
-    if (exists(folder) && readdirSync(folder).length === 0) Deno.removeSync(folder);
+/** Their folders go too, once they are empty. Thousands of them take a while, so the thread is not held up. */
+async function deleteFiles(files: TableFile[]): Promise<void> {
+  const paths = files.map(({ local }) => local), keys = new Set(paths.map(dirname));
+  for (const level of [paths, keys, new Set(keys.values().map(dirname))]) {
+    await mapAtOnce(level, DELETIONS_AT_ONCE, (path) =>
+      Deno.remove(path).catch((error) => {
+        if (error.code !== "ENOENT" && error.code !== "ENOTEMPTY") throw error;
+      }));
   }
 }

@@ -5,7 +5,7 @@ import { Repo } from "../../hub/repo.ts";
 import type { HubFlags } from "../../hub/settings.ts";
 import { mapAtOnce } from "../../work/at_once.ts";
 import { UserError } from "../../work/errors.ts";
-import { counted } from "../../work/units.ts";
+import { datasetsOf, FLAVOURS } from "../flavour.ts";
 import { branchOf } from "./names.ts";
 
 const REPOS_AT_ONCE = 7;
@@ -55,11 +55,19 @@ export class Target {
     const mains = await eachRepo(repos, (repo) => repo.revision("main"));
     const exposed = isPublic ? undefined : repos.find((_, index) => mains[index]?.isPrivate === false);
     if (exposed) throw new UserError(`${exposed.url} exists and is public. ${remedy}, or use another --hub-user.`);
-    const hidden = isPublic ? mains.filter((main) => main?.isPrivate).length : 0;
-    if (hidden > 0) console.error(`${counted(hidden, "repo is", "repos are")} private, and will stay so`);
+    // One step without the flag must not expose the rest of a private release.
+    const staysPrivate = isPublic && mains.includes(undefined) && await this.hasPrivateRepo();
+    if (staysPrivate || (isPublic && mains.some((main) => main?.isPrivate))) {
+      console.error(`${this.url} has private Wikidata repos. They stay private, and new ones are private too`);
+    }
     await eachRepo([...repos.entries()], async ([index, repo]) => {
-      if (!mains[index]) await repo.create(isPublic ? "public" : "private");
+      if (!mains[index]) await repo.create(isPublic && !staysPrivate ? "public" : "private");
       await repo.createBranch(this.branch);
     });
+  }
+
+  private async hasPrivateRepo(): Promise<boolean> {
+    const mains = await eachRepo(datasetsOf(FLAVOURS.release), (name) => this.repo(name).revision("main"));
+    return mains.some((main) => main?.isPrivate);
   }
 }

@@ -1,6 +1,6 @@
 /** Gets table files onto the build branches. */
 import { reach } from "../../hub/commit.ts";
-import { storeFiles } from "../../hub/lfs.ts";
+import { type LocalFile, storeFiles } from "../../hub/lfs.ts";
 import type { Snapshot } from "../../hub/repo.ts";
 import { startProgress } from "../../work/progress.ts";
 import { counted, MIB } from "../../work/units.ts";
@@ -8,7 +8,7 @@ import { type Dataset, hasFile, isTablePath, sumOf, type TableFile } from "./dat
 import { eachRepo, type Target } from "./target.ts";
 
 /** Files wait until there are enough to be worth a call, since the Hub allows only 1,000 calls in five minutes. */
-const BATCH_FILES = 100;
+const BATCH_FILES = 50;
 const BATCH_BYTES = 8 * MIB;
 
 /** The Hub may allow as few as 128 commits an hour. The full dump then takes about 60, over several hours. */
@@ -18,7 +18,7 @@ export interface UploadOptions {
   /** A repo's files are committed, and so can be deleted here, once they add up to this. */
   commitSize?: number;
   /** Told of files that a listing of the branch has shown with the right size and sha256. */
-  onVerified?(files: TableFile[]): void;
+  onVerified?(files: TableFile[]): Promise<void>;
   onProgress?(done: number, total: number): void;
 }
 
@@ -26,47 +26,53 @@ interface Queue {
   waiting: TableFile[];
   /** In the repo's storage, but in no commit. */
   stored: TableFile[];
+  /** Resolves when the batches so far are dealt with. */
+  shipping: Promise<void>;
 }
 
 /** Uploads files in the background as they are added, and completes the branches once all files are known. */
 export class Uploader {
   bytesSent = 0;
   private readonly queues = new Map<string, Queue>();
-  private background = Promise.resolve();
   private failure: unknown;
   private isEnding = false;
-  private onSent = (): void => {};
+  /** The local paths of the files that the Hub is known to have, and their size. */
+  private readonly done = { files: new Set<string>(), bytes: 0 };
+  private showProgress = (): void => {};
 
   constructor(readonly target: Target, readonly options: UploadOptions = {}) {}
 
   /** It never makes the build wait: a table takes less room than the chunks that are deleted for it. */
   add(file: TableFile): void {
     if (this.failure) throw this.failure;
-    const queue = this.queues.getOrInsert(file.dataset, { waiting: [], stored: [] });
+    const queue = this.queues.getOrInsert(file.dataset, { waiting: [], stored: [], shipping: Promise.resolve() });
     queue.waiting.push(file);
     if (queue.waiting.length < BATCH_FILES && sumOf(queue.waiting, "bytes") < Math.min(BATCH_BYTES, this.commitSize)) {
       return;
     }
     const batch = queue.waiting.splice(0);
-    this.background = this.background.then(() => this.ship(batch, queue)).catch((error) => {
-      this.failure = error;
+    queue.shipping = queue.shipping.then(() => this.ship(batch, queue)).catch((error) => {
+      this.failure ??= error;
     });
   }
 
   /** Makes each branch hold its dataset's files and no other table file, and resolves to the listings that show it. */
   async complete(datasets: Dataset[]): Promise<Map<Dataset, Snapshot>> {
+    if (datasets.length === 0) return new Map();
     const total = sumOf(datasets.flatMap(({ files }) => files), "bytes"), { target } = this;
     using progress = await startProgress("Uploading", total);
-    this.onSent = (): void => {
-      progress.update(this.bytesSent);
-      this.options.onProgress?.(this.bytesSent, total);
+    this.showProgress = (): void => {
+      progress.update(this.done.bytes);
+      this.options.onProgress?.(this.done.bytes, total);
     };
     this.isEnding = true;
-    await this.background;
-    if (this.failure) throw this.failure;
     return new Map(
       await eachRepo(datasets, async (dataset) => {
-        const { name, files } = dataset, present = await target.repo(name).snapshot(target.branch);
+        const { name, files } = dataset;
+        await this.queues.get(name)?.shipping;
+        if (this.failure) throw this.failure;
+        const present = await target.repo(name).snapshot(target.branch);
+        for (const file of files) if (hasFile(present, file)) this.countAsDone(file);
         await this.store(name, files.filter((file) => !hasFile(present, file)));
         return [dataset, await this.commit(name, files, present)] as const;
       }),
@@ -85,10 +91,16 @@ export class Uploader {
   }
 
   private store(dataset: string, files: TableFile[]): Promise<void> {
-    return storeFiles(this.target.repo(dataset), this.target.branch, files, ({ bytes }) => {
-      this.bytesSent += bytes;
-      this.onSent();
+    return storeFiles(this.target.repo(dataset), this.target.branch, files, (file, wasSent) => {
+      if (wasSent) this.bytesSent += file.bytes;
+      this.countAsDone(file);
+      this.showProgress();
     });
+  }
+
+  private countAsDone({ local, bytes }: LocalFile): void {
+    if (!this.done.files.has(local)) this.done.bytes += bytes;
+    this.done.files.add(local);
   }
 
   /** With `present`, the files are all there are, and those that the branch inherited from main go. */
@@ -100,7 +112,7 @@ export class Uploader {
       isStale: present && isTablePath,
       restore: () => this.store(dataset, files),
     }, present);
-    this.options.onVerified?.(files);
+    await this.options.onVerified?.(files);
     return verified;
   }
 }

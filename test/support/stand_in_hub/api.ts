@@ -27,6 +27,9 @@ const ACTIONS: Record<string, (context: Context) => Reply> = {
       converts: [],
     },
   }),
+  "GET commits": ({ repo, name }) => ({
+    json: repo.history(name).map((commit) => ({ ...commit, message: "", authors: [], date: new Date(0) })),
+  }),
   "GET tree": ({ hub, repo, name, path, url }) => {
     const entries = repo.entries(name, path, /^true$/i.test(url.searchParams.get("recursive") ?? ""));
     const start = Number(url.searchParams.get("cursor")), end = start + hub.pageSize, next = new URL(url);

@@ -45,13 +45,14 @@ export class StandInRepo {
     return this.commits.get(this.resolve(revision))!.tree;
   }
 
-  /** The titles of the commits, newest first. */
+  /** Newest first. */
+  history(revision: string): { id: string; title: string }[] {
+    const id = this.resolve(revision), { parent, title } = this.commits.get(id)!;
+    return [{ id, title }, ...parent ? this.history(parent) : []];
+  }
+
   log(revision = "main") {
-    const titles = [];
-    for (let id: string | undefined = this.resolve(revision); id; id = this.commits.get(id)!.parent) {
-      titles.push(this.commits.get(id)!.title);
-    }
-    return titles;
+    return this.history(revision).map(({ title }) => title);
   }
 
   /** Commits as another writer would. Parquet files go to LFS, and null deletes. */
