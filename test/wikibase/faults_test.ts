@@ -161,6 +161,18 @@ Deno.test("load reads just before it writes, plans again on a conflict, and repo
   assert.match(Deno.readTextFileSync(wiki.folder.at("report.nt")), warning);
 });
 
+Deno.test("an edit that the wiki saved only in part is completed", async () => {
+  await using wiki = await openWiki();
+  const { id } = await wiki.create();
+  wiki.server.inject(
+    isEdit,
+    async (pass) => (await wiki.edit(id, { labels: terms({ en: "meanwhile" }) }, wiki.client), pass()),
+  );
+  const { stdout } = await wiki.load([wiki.write(`wd:${id} a wikibase:Item ; schema:name "ours"@en, "unser"@de .`)]);
+  assert.match(stdout, /1 updated.* 2 edits.* patched 1/);
+  assert.deepEqual((await wiki.get(id)).labels, terms({ en: "ours", de: "unser" }));
+});
+
 Deno.test("load logs in again when its token or its session has expired", async () => {
   await using wiki = await openWiki();
   const { id: marker } = await wiki.create();

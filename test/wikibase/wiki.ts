@@ -70,8 +70,8 @@ export async function openWiki() {
   /** Keeps labels and sitelinks apart from those of other tests on the same wiki. */
   const unique = crypto.randomUUID().slice(0, 8);
 
-  const save = async (target: Json, data: Json): Promise<Json> =>
-    (await client.call({ action: "wbeditentity", ...target, data: JSON.stringify(data), token: client.token })).entity;
+  const save = async (target: Json, data: Json, editor = client): Promise<Json> =>
+    (await editor.call({ action: "wbeditentity", ...target, data: JSON.stringify(data), token: editor.token })).entity;
   const properties = {} as Record<Name, string>;
   for (const [name, datatype] of Object.entries(DATATYPES)) {
     properties[name as Name] =
@@ -131,7 +131,8 @@ export async function openWiki() {
       return Object.fromEntries([...lines].map(([, name, id]) => [name, id]));
     },
     create: (data: Json = {}) => save({ new: "item" }, data),
-    edit: (id: string, data: Json) => save({ id }, data),
+    /** An edit by someone else, who is not logged in, or with `client` by the loader's own account. */
+    edit: (id: string, data: Json, editor = new Client(backend)) => save({ id }, data, editor),
     get: async (id: string): Promise<Json> => (await client.call({ action: "wbgetentities", ids: id })).entities[id],
     /** The ids of the newest creations, newest first. */
     async creations(count: number): Promise<string[]> {

@@ -39,14 +39,15 @@ export class Writer {
   async carryOut(step: Step): Promise<NonNullable<Task["outcome"]>> {
     const { session } = this.job;
     if (!step.task.id) return await session.persist(() => this.create(step));
-    const doubt = { mayBeSaved: false };
-    for (let plans = 1;; plans++) {
+    const progress = { isSaved: false, mayBeSaved: false };
+    for (let plans = 1; plans <= MAX_PLANS; plans++) {
       try {
-        return await session.persist(() => this.update(step, doubt));
+        if (await session.persist(() => this.update(step, progress))) return progress.isSaved ? "updated" : "unchanged";
       } catch (error) {
-        if (!(error instanceof Refusal) || error.remedy !== "plan again" || plans === MAX_PLANS) throw error;
+        if (!(error instanceof Refusal) || error.remedy !== "plan again") throw error;
       }
     }
+    throw new Refusal("editconflict", `others got in the way ${MAX_PLANS} times.`);
   }
 
   /** Looks once more for the creations of `task` that were given up. Gives the id of one that it did not know of. */
@@ -106,28 +107,32 @@ export class Writer {
     this.job.context.ids.set(task.iri, id);
   }
 
-  private async update(step: Step, doubt: { mayBeSaved: boolean }): Promise<"updated" | "unchanged"> {
+  /** Resolves to whether the entity is known to match now. */
+  private async update(step: Step, progress: { isSaved: boolean; mayBeSaved: boolean }): Promise<boolean> {
     const { task } = step;
+    const count = (isSaved: boolean): void => {
+      if (isSaved) this.edits++;
+      Object.assign(progress, { isSaved: progress.isSaved || isSaved, mayBeSaved: false });
+    };
     // The wait comes first, to leave others as little time as possible between the reading and the writing.
     await this.waitTurn();
     const stored = await this.read(task.id!), { edit } = this.plan(step, stored);
-    if (isEmpty(edit)) return this.counted(doubt.mayBeSaved);
+    if (isEmpty(edit)) {
+      count(progress.mayBeSaved);
+      return true;
+    }
     const params = { id: stored.id, baserevid: stored.revision, summary: this.job.settings.updateSummary };
     const { entity, warnings } = await this.send(editData(edit), params).catch((error) => {
-      doubt.mayBeSaved ||= error instanceof TransientError;
+      progress.mayBeSaved ||= error instanceof TransientError;
       throw error;
     });
-    if (warnings?.wbeditentity?.messages?.some(({ name }) => PATCHED.includes(name))) {
-      task.remark = `Someone edited ${stored.id} at the same moment, and the wiki patched the two edits together. ` +
-        `Theirs may be overwritten: check the history between revisions ${stored.revision} and ${entity.lastrevid}.`;
-    }
+    count(!("nochange" in entity));
     await this.learn(task, edit, fromJson(entity));
-    return this.counted(!("nochange" in entity));
-  }
-
-  private counted(isSaved: boolean): "updated" | "unchanged" {
-    if (isSaved) this.edits++;
-    return isSaved ? "updated" : "unchanged";
+    if (!warnings?.wbeditentity?.messages?.some(({ name }) => PATCHED.includes(name))) return true;
+    task.remark = `Someone edited ${stored.id} at the same moment, and the wiki patched the two edits together. ` +
+      `Theirs may be overwritten: check the history between revisions ${stored.revision} and ${entity.lastrevid}.`;
+    // If the other edit was the same account's, the wiki saves only the parts that do not conflict.
+    return false;
   }
 
   private async read(id: string): Promise<StoredEntity> {

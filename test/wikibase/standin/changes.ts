@@ -1,14 +1,5 @@
 /** How the stand-in applies the `data` of an edit, and patches an edit of an old revision into the newest. */
-import {
-  ApiError,
-  checkSnak,
-  invalid,
-  type Json,
-  lookUpPage,
-  refuse,
-  type Surroundings,
-  TERM_LANGUAGES,
-} from "./values.ts";
+import { checkSnak, invalid, type Json, lookUpPage, refuse, type Surroundings, TERM_LANGUAGES } from "./values.ts";
 
 const BADGES = ["Q3"];
 const MAPS = ["labels", "descriptions", "aliases", "sitelinks"];
@@ -44,24 +35,28 @@ export function applyData(entity: Json, data: Json, wiki: Surroundings) {
   }
 }
 
-/** Changes `newest` as `edited` changed `base`. A statement that both changed is overwritten, as on a real wiki. */
+/**
+ * Changes `newest` as `edited` changed `base`, and counts the changes that conflict and are left out. A statement that
+ * both changed is no conflict: it is overwritten, as on a real wiki.
+ */
 export function patch(base: Json, edited: Json, newest: Json) {
-  const conflict = new ApiError("editconflict", ["wikibase-api-editconflict", "edit-conflict"]);
+  let conflicts = 0;
   for (const part of MAPS) {
     for (const key of Object.keys({ ...base[part], ...edited[part] })) {
       if (isSame(base[part][key], edited[part][key])) continue;
-      if (!isSame(base[part][key], newest[part][key])) throw conflict;
-      newest[part][key] = edited[part][key];
+      if (isSame(base[part][key], newest[part][key])) newest[part][key] = edited[part][key];
+      else conflicts++;
     }
   }
   const [old, ours, theirs] = [base, edited, newest].map(statementsOf);
   for (const id of new Set([...old.keys(), ...ours.keys()])) {
     if (isSame(old.get(id), ours.get(id))) continue;
-    if (old.has(id) !== theirs.has(id)) throw conflict;
-    if (ours.has(id)) theirs.set(id, ours.get(id));
+    if (old.has(id) !== theirs.has(id)) conflicts++;
+    else if (ours.has(id)) theirs.set(id, ours.get(id));
     else theirs.delete(id);
   }
   setStatements(newest, theirs);
+  return conflicts;
 }
 
 /** Reordering the qualifiers of one property is no change. */

@@ -32,6 +32,12 @@ export class Store {
     return JSON.parse(this.newest.get(id)?.text ?? "null") ?? undefined;
   }
 
+  hasOtherEditor(since: Revision, user: string) {
+    return this.revisions.values().some((later) =>
+      later.id === since.id && later.revid > since.revid && later.user !== user
+    );
+  }
+
   checkUnique(entity: Json) {
     const key = uniqueKeys(entity).find((key) => (this.holders.get(key) ?? entity.id) !== entity.id);
     if (!key) return;

@@ -174,7 +174,10 @@ export class StandIn {
       return reply(newest!.revid, base === newest ? { nochange: params.formatversion === "2" ? true : "" } : {});
     }
     const saved = base === newest ? entity : store.entity(id);
-    if (base !== newest) patch(old, entity, saved);
+    const conflicts = base === newest ? 0 : patch(old, entity, saved);
+    if (conflicts > 0 && (store.hasOtherEditor(base!, user) || isSame(saved, store.entity(id)))) {
+      throw new ApiError("editconflict", ["wikibase-api-editconflict", "edit-conflict"]);
+    }
     store.checkUnique(saved);
     if (conditions.editsLeft === 0) {
       throw new ApiError("failed-save", ["wikibase-api-failed-save", "actionthrottledtext"]);
@@ -184,9 +187,11 @@ export class StandIn {
       throw new ApiError("rawmessage", ["wikibase-api-", "wikibase-error-entity-too-big"]);
     }
     const comment = `/* wbeditentity-${type ? `create-${type}` : "update"}:0| */ ${summary ?? ""}`.trim();
-    const warnings = base === newest
-      ? undefined
-      : { wbeditentity: { messages: [{ name: "wikibase-conflict-patched" }] } };
+    const warnings = base === newest ? undefined : {
+      wbeditentity: {
+        messages: [{ name: conflicts > 0 ? "wikibase-self-conflict-patched" : "wikibase-conflict-patched" }],
+      },
+    };
     return { ...reply(store.save(saved, user, comment)), warnings };
   }
 }
