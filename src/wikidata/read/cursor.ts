@@ -1,4 +1,5 @@
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
+import type { ColumnReader } from "../../parquet/read/column_reader.ts";
 import type { GroupReader, RowRange } from "../../parquet/read/group_reader.ts";
 import { DamagedError } from "../../parquet/read/random_file.ts";
 import { NOT_AN_ID, parseId, SORT_KEYS, sortKey } from "../entity_id.ts";
@@ -8,6 +9,8 @@ import type { Series } from "./source.ts";
 /** Rows to read together. */
 export interface Slice extends RowRange {
   group: GroupReader;
+  /** The sort key of the id that they all have, where a search has told it. That saves reading its page again. */
+  id?: number;
 }
 
 /** The id of a cursor that has no rows left. */
@@ -49,34 +52,53 @@ export class Cursor {
   }
 
   async load(): Promise<void> {
-    const { done, value: slice } = await this.slices.next();
+    const { done, value: slice } = await this.slices.next(), { writer } = this;
     if (done) return void (this.id = ENDED);
-    const problem = await slice.group.read(this.writer.columns, slice, () => this.fill(slice.to - slice.from));
+    const rows = this.rows = slice.to - slice.from, { id } = slice;
+    const problem = await slice.group.read(
+      id === undefined ? [writer.id, ...writer.columns] : writer.columns,
+      slice,
+      () => {
+        if (rows > this.ids.length) [this.ids, this.ends] = [new Float64Array(rows), new Int32Array(rows)];
+        if (id !== undefined) this.ids.fill(id);
+        return (id === undefined ? this.readIds(writer.id) : undefined) ?? this.writeRows();
+      },
+    );
     if (problem) throw new DamagedError(slice.group.file.bytes, problem);
     this.row = -1;
     this.end = 0;
     this.step();
   }
 
-  /** Returns what is wrong with the rows, if anything. */
-  private fill(rows: number): string | undefined {
-    if (rows > this.ids.length) [this.ids, this.ends] = [new Float64Array(rows), new Int32Array(rows)];
-    const { ids, ends, json, keys, writer } = this, { id: { data: { bytes }, starts, ends: idEnds }, filedBy } = writer;
-    const keysByCode = new Map<number, string | undefined>(),
-      keyOf = (code: number): string | undefined => filedBy!.text(code);
+  // These two return what is wrong with the rows, if anything.
+
+  private readIds(column: ColumnReader): string | undefined {
+    const { ids, rows } = this, { data: { bytes }, starts, ends } = column;
+    for (let row = 0, previous = this.id, previousCode = -1; row < rows; row++) {
+      const code = column.next();
+      if (code < 0) return "a row has no id";
+      if (code !== previousCode) {
+        if (parseId(bytes, starts[code], ends[code]) === NOT_AN_ID) return "a row has no valid id";
+        const id = sortKey(bytes, starts[code], ends[code]);
+        if (id < previous) return `its rows are out of order at ${column.text(code)}`;
+        previous = id;
+        previousCode = code;
+      }
+      ids[row] = previous;
+    }
+  }
+
+  private writeRows(): string | undefined {
+    const { ends, json, keys, rows, writer } = this, { filedBy } = writer;
+    const keysByCode = new Map<number, string | undefined>();
+    const keyOf = (code: number): string | undefined => filedBy!.text(code);
     json.length = 0;
     writer.begin();
-    for (let row = 0, previous = this.id; row < rows; row++) {
-      const code = writer.id.next();
-      if (code < 0 || parseId(bytes, starts[code], idEnds[code]) === NOT_AN_ID) return "a row has no valid id";
-      const id = ids[row] = sortKey(bytes, starts[code], idEnds[code]);
-      if (id < previous) return `its rows are out of order at ${writer.id.text(code)}`;
-      previous = id;
+    for (let row = 0; row < rows; row++) {
       if (filedBy) keys[row] = keysByCode.getOrInsertComputed(filedBy.next(), keyOf);
       writer.write(json);
       ends[row] = json.length;
     }
-    this.rows = rows;
     if (!writer.isAtEnd) return "its columns do not line up";
   }
 }

@@ -1,7 +1,7 @@
 /** Puts the rows of one entity together. */
-import { bufferOf, ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
+import { bufferOf, ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { UserError } from "../../work/errors.ts";
-import { ID_LETTERS, spellId } from "../entity_id.ts";
+import { ID_LETTERS } from "../entity_id.ts";
 import { ENTITIES, type MapTable, type Table } from "../schema.ts";
 import type { EntitySet } from "../sets.ts";
 import type { Cursor } from "./cursor.ts";
@@ -47,8 +47,8 @@ interface MapPlan {
 
 export class EntityWriter {
   readonly out = new ByteBuffer();
-  private readonly idText = new ByteBuffer();
-  private readonly mapsByLetter: Map<number, MapPlan[]>;
+  id = "";
+  private readonly mapsByLetter: Map<string, MapPlan[]>;
   private readonly setsWithEntities: EntitySet[];
 
   private start = 0;
@@ -63,7 +63,7 @@ export class EntityWriter {
     const maps = source.tables.filter(isMap).sort((one, other) => mapPosition(one) - mapPosition(other));
     this.setsWithEntities = setsWithEntities(source);
     this.mapsByLetter = new Map(Array.from(ID_LETTERS, (letter) => [
-      letter.charCodeAt(0),
+      letter,
       maps.map((table) => ({
         table,
         start: memberStart(mapOf(letter, table).name),
@@ -73,13 +73,8 @@ export class EntityWriter {
     ]));
   }
 
-  get idName(): string {
-    return textOf(this.idText.bytes, 0, this.idText.length);
-  }
-
-  /** `id` is a sort key. */
-  begin(id: number): void {
-    spellId(id, this.idText);
+  begin(id: string): void {
+    this.id = id;
     this.start = this.out.length;
     this.nextMap = 0;
   }
@@ -110,7 +105,7 @@ export class EntityWriter {
 
   /** Ends the current map, and writes the empty ones between it and that of `table`. */
   private advanceTo(table: Table | undefined): void {
-    const { out } = this, maps = this.mapsByLetter.get(this.idText.bytes[0])!;
+    const { out } = this, maps = this.mapsByLetter.get(this.id[0])!;
     if (this.lists.size > 0) this.putLists();
     if (this.map) enclose(out, this.mapStart, OBJECT);
     this.map = undefined;
@@ -146,8 +141,8 @@ export class EntityWriter {
 
   /** Where there is no `entities` table, the id is all that the entity has of its own. */
   private beginWithout({ set, table }: Series): void {
-    if (!this.setsWithEntities.includes(set)) return put(this.out, bufferOf(`,"id":"${this.idName}"`));
+    if (!this.setsWithEntities.includes(set)) return put(this.out, bufferOf(`,"id":"${this.id}"`));
     const problem = table === ENTITIES ? "is in entities twice" : `has rows in ${table.name}, but none in entities`;
-    throw new UserError(`${this.idName} ${problem}. Run wikimill verify ${this.source.name} to see what is damaged.`);
+    throw new UserError(`${this.id} ${problem}. Run wikimill verify ${this.source.name} to see what is damaged.`);
   }
 }

@@ -34,8 +34,8 @@ export async function openFolder(folder: string): Promise<Source> {
 }
 
 /** For commands that can still answer from a download that lacks some files. */
-export function warnOfMissingParts({ name, series }: Source): void {
-  const missing = series.flatMap(missingParts);
+export function warnOfMissingParts({ name, manifest, series }: Source): void {
+  const missing = manifest ? [] : series.flatMap(missingParts);
   if (missing.length === 0) return;
   console.error(`warning: ${name} lacks ${counted(missing.length, "file")}, such as ${missing[0]}, and so their rows`);
 }

@@ -6,6 +6,7 @@ import { type Hits, search } from "../../parquet/read/search.ts";
 import { CLAIMS_LABELS, ENTITIES, ENTITY_URI, LABELS } from "../schema.ts";
 import type { EntitySet } from "../sets.ts";
 import type { Slice } from "./cursor.ts";
+import { sortKeyOf } from "./ids.ts";
 import { mergeEntities } from "./merge.ts";
 import type { Wanted } from "./row_shape.ts";
 import { keepsSeries, type Scope } from "./scope.ts";
@@ -29,7 +30,7 @@ export async function findEntities(
 
   async function* slicesOf(each: Series): AsyncGenerator<Slice> {
     for (const { group, found } of each === entities ? own! : await searchSeries(source, each, present)) {
-      for (const range of found) yield { group, ...range };
+      for (const { from, to, value } of found) yield { group, from, to, id: sortKeyOf(value) };
     }
   }
   const setAside = wanted ? undefined : await SetAside.open(source, scope, present);

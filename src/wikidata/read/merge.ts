@@ -3,6 +3,7 @@ import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { mapAtOnce } from "../../work/at_once.ts";
 import { Cursor, ENDED, type Slice } from "./cursor.ts";
 import { compareSeries, EntityWriter } from "./entity_writer.ts";
+import { idOf } from "./ids.ts";
 import { put } from "./json_bytes.ts";
 import { restore } from "./restore.ts";
 import type { Wanted } from "./row_shape.ts";
@@ -44,10 +45,10 @@ export async function* mergeEntities(source: Source, selection: Selection): Asyn
   while (queue.leastId !== ENDED) {
     const ids: string[] = [];
     let restored = 0;
-    for (out.length = 0; out.length < BATCH_BYTES && queue.leastId !== ENDED; ids.push(writer.idName)) {
+    for (out.length = 0; out.length < BATCH_BYTES && queue.leastId !== ENDED; ids.push(writer.id)) {
       const id = queue.leastId;
       put(out, separator);
-      writer.begin(id);
+      writer.begin(idOf(id));
       while (queue.leastId === id) {
         const cursor = cursors[queue.first];
         writer.add(cursor);

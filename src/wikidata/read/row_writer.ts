@@ -8,7 +8,7 @@ import { COLON, COMMA, enclose, LIST, OBJECT, put, putByte, putNumber, putString
 import { ALWAYS, type Items, Level, pathOf, Shape, type Wanted } from "./row_shape.ts";
 
 export class RowWriter {
-  /** All that it needs loaded. */
+  /** All that must be loaded, but for `id`. */
   readonly columns: ColumnReader[];
   /** These two are the caller's to step through. Only claims have the second. */
   readonly id: ColumnReader;
@@ -22,7 +22,7 @@ export class RowWriter {
     this.levels = root.complete().levels();
     this.id = new ColumnReader(table.sortedBy!);
     this.filedBy = table.fields.some(({ name }) => name === FILED_BY) ? new ColumnReader(FILED_BY) : undefined;
-    this.columns = [this.id, this.filedBy ?? [], ...this.levels.map(({ columns }) => columns)].flat();
+    this.columns = [this.filedBy ?? [], ...this.levels.map(({ columns }) => columns)].flat();
   }
 
   /** Starts on the rows that the columns have loaded. */

@@ -35,7 +35,8 @@ type Line = [heading: string, text: string];
 const MAX_HEADING_WIDTH = 40;
 const VALUELESS: Record<string, string> = { somevalue: "unknown value", novalue: "no value" };
 
-const UNSHOWN = /hash|order|statement_|numeric-id|entity-type|timezone|before|after|^(pageid|lastrevid|modified)$/;
+const UNSHOWN =
+  /hash|order|statement_|_type|\.datatype|numeric-id|entity-type|timezone|before|after|pageid|lastrevid|modified/;
 
 /** Whether `showEntity` needs a column. References are only counted, for which their keys will do. */
 export function isShown(column: string): boolean {

@@ -1,16 +1,16 @@
 /** Proves the round trip. The two sides come in different orders, so each entity is boiled down to a digest. */
-import { bufferOf, ByteBuffer, textOf } from "../../../bytes/byte_buffer.ts";
+import { bufferOf, textOf } from "../../../bytes/byte_buffer.ts";
 import { displayName, type InputIdentity } from "../../../input/identity.ts";
 import { UserError } from "../../../work/errors.ts";
 import { inOrder } from "../../../work/in_order.ts";
 import { Pool } from "../../../work/pool.ts";
 import { startProgress } from "../../../work/progress.ts";
 import { counted, MIB } from "../../../work/units.ts";
-import { spellId } from "../../entity_id.ts";
 import { memberStep } from "../../scan/json_path.ts";
 import { SETS } from "../../sets.ts";
 import { type Batch, readBatches } from "../../split/batches.ts";
 import { readEntities } from "../export.ts";
+import { idOf } from "../ids.ts";
 import { findEntities } from "../lookup.ts";
 import { type Scope, scopeOf } from "../scope.ts";
 import type { Source } from "../source.ts";
@@ -126,13 +126,6 @@ export class Comparison {
       JSON.stringify(value)?.replace(/^(.{80}).+/su, "$1...") ?? "nothing";
     return `at $${place} the input has ${brief(input)}, and the tables have ${brief(output)}`;
   }
-}
-
-const spelling = new ByteBuffer();
-
-function idOf(sortKey: number): string {
-  spellId(sortKey, spelling);
-  return textOf(spelling.bytes, 0, spelling.length);
 }
 
 function casesOf(ids: Iterable<number>): Cases {

@@ -1,9 +1,9 @@
 /** The workers' jobs in `verify --against`: entities in, digests out. */
-import { bufferOf, textOf } from "../../../bytes/byte_buffer.ts";
-import { sortKey } from "../../entity_id.ts";
+import { textOf } from "../../../bytes/byte_buffer.ts";
 import { DocumentReader, Refusal, type Tolerance } from "../../scan/document_reader.ts";
 import { EntityReader } from "../../scan/entity_reader.ts";
 import type { Batch } from "../../split/batches.ts";
+import { sortKeyOf } from "../ids.ts";
 import type { Scope } from "../scope.ts";
 import { contentOf, digest, type JsonObject } from "./content.ts";
 
@@ -63,7 +63,6 @@ export function digestInput({ bytes, length, parts, tolerance, scope }: InputJob
 }
 
 function digestOf(entity: JsonObject): Digest {
-  const { bytes, length } = bufferOf(String(entity.id));
   const revision = Number.isSafeInteger(entity.lastrevid) ? entity.lastrevid as number : -Infinity;
-  return { id: sortKey(bytes, 0, length), revision, content: digest(entity) };
+  return { id: sortKeyOf(String(entity.id)), revision, content: digest(entity) };
 }
