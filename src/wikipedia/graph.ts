@@ -1,4 +1,5 @@
 /** The links between articles. An article's number here is its row in `ranks`. */
+import { crc32 } from "node:zlib";
 import { UserError } from "../work/errors.ts";
 import { readAt, writeAll } from "../work/files.ts";
 
@@ -15,11 +16,23 @@ export interface GraphPart {
   targets: Int32Array;
 }
 
+/** What the manifest says of the file. */
+export interface GraphRecord {
+  articles: number;
+  links: number;
+  crc32: number;
+}
+
+export function graphBytes({ articles, links }: GraphRecord): number {
+  return 4 * (links + articles + 1);
+}
+
 /** The file holds `targets` and then `starts`, in 32 bits each. */
 export class GraphWriter implements Disposable {
   private readonly file: Deno.FsFile;
   private readonly starts: Uint32Array;
   private size = 0;
+  private checksum = 0;
 
   constructor(readonly path: string, articles: number) {
     this.file = Deno.createSync(path);
@@ -28,27 +41,32 @@ export class GraphWriter implements Disposable {
 
   append({ degrees, targets }: GraphPart): void {
     for (let i = 0; i < degrees.length; i++) this.starts[this.size + 1] = this.starts[this.size++] + degrees[i];
-    writeAll(this.file, this.path, new Uint8Array(targets.buffer, targets.byteOffset, targets.byteLength));
+    this.write(new Uint8Array(targets.buffer, targets.byteOffset, targets.byteLength));
   }
 
-  /** Returns the number of links. */
-  finish(): number {
+  finish(): GraphRecord {
     if (this.size + 1 !== this.starts.length) throw new Error(`${this.path} has only ${this.size} articles`);
-    writeAll(this.file, this.path, new Uint8Array(this.starts.buffer));
-    return this.starts[this.size];
+    this.write(new Uint8Array(this.starts.buffer));
+    return { articles: this.size, links: this.starts[this.size], crc32: this.checksum };
   }
 
   [Symbol.dispose](): void {
     this.file.close();
   }
+
+  private write(bytes: Uint8Array): void {
+    writeAll(this.file, this.path, bytes);
+    if (bytes.length > 0) this.checksum = crc32(bytes, this.checksum);
+  }
 }
 
-export function readGraph(path: string, size: number, links: number): Graph {
+export function readGraph(path: string, record: GraphRecord): Graph {
   using file = Deno.openSync(path);
-  const { buffer } = readAt(file, 0, 4 * (links + size + 1));
-  const starts = new Uint32Array(buffer, 4 * links), targets = new Int32Array(buffer, 0, links);
-  if (starts[size] !== links) throw new UserError(`${path} is damaged. Parse the dump again, into a new folder.`);
-  return { size, starts, targets };
+  const bytes = readAt(file, 0, graphBytes(record)), { articles: size, links } = record;
+  if (crc32(bytes) !== record.crc32) {
+    throw new UserError(`${path} is damaged. Parse the dump again, into a new folder.`);
+  }
+  return { size, starts: new Uint32Array(bytes.buffer, 4 * links), targets: new Int32Array(bytes.buffer, 0, links) };
 }
 
 export function countInlinks({ size, targets }: Graph): Uint32Array {

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { InputIdentity } from "../input/identity.ts";
 import { UserError } from "../work/errors.ts";
 import { ifFound } from "../work/files.ts";
+import { graphBytes, type GraphRecord } from "./graph.ts";
 import type { Site } from "./site.ts";
 import type { WrittenFile } from "./table_writer.ts";
 import type { Kind, ParsedTable } from "./tables.ts";
@@ -34,13 +35,12 @@ export interface Counts {
   repeated: number;
   withoutText: number;
   redirects: Record<typeof REDIRECT_STATUSES[number], number>;
-  /** In the graph. */
-  articleLinks: number;
 }
 
 export interface Manifest extends Job {
   site: Site;
   counts: Counts;
+  graph: GraphRecord;
   /** The names of the inputs that were cut off. */
   partial: string[];
   /** The ids of pages whose title a later page has too. */
@@ -83,9 +83,7 @@ export function readStamped<Stored extends Stamp>(path: string, kind: string): S
 export function readManifest(folder: string): Manifest | undefined {
   const manifest = readStamped<Manifest>(manifestPath(folder), "wikipedia");
   if (!manifest) return undefined;
-  const { kinds, articleLinks } = manifest.counts;
-  const graph = { path: GRAPH_FILE, bytes: 4 * (articleLinks + kinds.article + 1) };
-  for (const { path, bytes } of [...manifest.files, graph]) {
+  for (const { path, bytes } of [...manifest.files, { path: GRAPH_FILE, bytes: graphBytes(manifest.graph) }]) {
     if (ifFound(() => Deno.statSync(join(folder, path)))?.size === bytes) continue;
     throw new UserError(`${join(folder, path)} is missing or changed. Parse the dump again, into a new folder.`);
   }

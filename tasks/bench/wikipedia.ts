@@ -1,9 +1,10 @@
 /** Times `wikimill wikipedia` beside lbzip2 and wtf_wikipedia, at the scale of English, and on hostile text. */
-import { Command } from "@commander-js/extra-typings";
+import { Command, Option } from "@commander-js/extra-typings";
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { count, size } from "../../src/cli/arguments.ts";
+import { readManifest } from "../../src/wikipedia/manifest.ts";
 import { remove } from "../../src/work/files.ts";
 import { formatCount } from "../../src/work/units.ts";
 import { measure, requireGnuTime } from "./measure.ts";
@@ -81,22 +82,30 @@ async function benchParse(sample: string, options: { size: number; runs: number;
   );
 }
 
-async function benchGraph(options: { articles: number; links: number; runs: number; dir: string }): Promise<void> {
-  const { articles, links, dir } = options, parsed = join(dir, "graph-parsed"), favorites = join(dir, "favorites.txt");
-  const dump = made(join(dir, `graph-${articles}-${links}.xml`), (path) => writeGraphDump(path, articles, links));
-  if (options.runs === 0) return;
+interface GraphOptions {
+  articles: number;
+  links: number;
+  runs: number;
+  dir: string;
+  only?: string;
+}
+
+async function benchGraph({ articles, links, runs, dir, only = "" }: GraphOptions): Promise<void> {
+  const stem = join(dir, `graph-${articles}-${links}`), parsed = `${stem}-parsed`, favorites = `${stem}-favorites.txt`;
+  const dump = made(`${stem}.xml`, (path) => writeGraphDump(path, articles, links));
+  if (runs === 0) return;
   Deno.writeTextFileSync(favorites, Array.from({ length: FAVORITES }, (_, i) => `${graphTitle(i)}\n`).join(""));
   const wanted = String(Math.ceil(articles / 70));
-  const results = await measureAll([
+  const programs: Program[] = [
     { name: "parse", command: () => (remove(parsed), [...WIKIPEDIA, "parse", dump, "--out", parsed]) },
     {
       name: `select, ${FAVORITES} favorites, --count ${wanted}`,
       command: (out) => [...WIKIPEDIA, "select", parsed, "--favorites", favorites, "--count", wanted, "--out", out],
     },
-  ], options.runs);
-  const { articleLinks } = JSON.parse(Deno.readTextFileSync(join(parsed, "manifest.json"))).counts;
-  const xml = megabytes(Deno.statSync(dump).size);
-  console.log(`${formatCount(articles)} articles, ${formatCount(articleLinks)} links, ${xml} of XML\n`);
+  ];
+  const results = await measureAll(programs.filter(({ name }) => name.startsWith(only)), runs);
+  const { graph } = readManifest(parsed)!, xml = megabytes(Deno.statSync(dump).size);
+  console.log(`${formatCount(graph.articles)} articles, ${formatCount(graph.links)} links, ${xml} of XML\n`);
   console.log(resultsTable(results));
 }
 
@@ -135,6 +144,9 @@ bench.command("parse").description("parse a grown dump, beside lbzip2 and wtf_wi
 bench.command("graph").description("parse and select from a generated graph")
   .option("--articles <n>", "articles", count, 7e6)
   .option("--links <n>", "links", count, 200e6)
+  .addOption(
+    new Option("--only <command>", "measure one command; select uses the last parse").choices(["parse", "select"]),
+  )
   .option(...RUNS).requiredOption(...DIR).action(benchGraph);
 bench.command("hostile").description("parse pages of unclosed and deeply nested markup")
   .requiredOption(...DIR).action(benchHostile);

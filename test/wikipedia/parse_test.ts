@@ -143,7 +143,7 @@ Deno.test("parse follows chains, marks loops and settles pages that occur twice"
     ["Self", "Self", null, null, null, "loop"],
     ["Lost", "Gone", null, null, null, "missing"],
     ["Far", "Lost", null, null, null, "missing"],
-    ["Away", "Fr:X", null, null, null, "foreign"],
+    ["Away", "fr:X", null, null, null, "foreign"],
   ]);
   assert.deepEqual(await query(out, "SELECT id, kind, text FROM pages WHERE id >= 30"), [
     [30, "article", "new"],

@@ -76,13 +76,16 @@ Deno.test("titles follow the wiki's own names, language and case", () => {
   assert.equal(titleOf("en:x", new TitleParser(site({ base: "https://simple.wikipedia.org/" }))), "foreign");
   assert.equal(titleOf("izmir", new TitleParser(site({ language: "tr" }))), "0|İzmir");
 
-  const sensitive = defaultNamespaces().map((ns) => ns.key === 2 ? ns : { ...ns, case: "case-sensitive" });
+  const sensitive = defaultNamespaces()
+    .map((ns) =>
+      ns.key === 2 ? ns : { ...ns, name: ns.name.replace("Wikipedia", "Wiktionary"), case: "case-sensitive" }
+    );
   const wiktionary = new TitleParser(site({ base: "https://en.wiktionary.org/", namespaces: sensitive }));
   assert.deepEqual(["cat", "template:en", "user:x", "wikipedia:x"].map((text) => titleOf(text, wiktionary)), [
     "0|cat",
     "10|Template:en",
     "2|User:X",
-    "4|Wikipedia:x",
+    "foreign",
   ]);
 });
 

@@ -97,6 +97,7 @@ Deno.test("broken XML is refused with its place and cause", () => {
     [withPage('<revision><text bytes="5" id="8" /></revision>'), /stub dump/],
     ["<mediawiki><page><id>1</id></page></mediawiki>", /no <title>/],
     ["<mediawiki><page><title>T</title></page></mediawiki>", /no <id>/],
+    ["<mediawiki><page><title>A\nB</title><id>1</id></page></mediawiki>", /page "A\\nB": the title holds a line break/],
     ["<mediawiki></mediawiki><page>", /<page> is out of place/],
     [Uint8Array.from(withPage("<revision><text>é</text></revision>"), (c) => c.charCodeAt(0)), /not UTF-8/],
   ];

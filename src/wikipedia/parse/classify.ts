@@ -88,7 +88,8 @@ export class Classifier {
     const isForeign = isValid && titles.isForeign;
     head.redirect = isForeign ? FOREIGN_REDIRECT : LOCAL_REDIRECT;
     head.targetNamespace = isValid ? titles.namespace : MAIN;
-    setText(head.target, marked && (isForeign || !isValid) ? marked : isValid ? titles.text : "");
+    // Another wiki has its own rules for titles.
+    setText(head.target, isValid && !isForeign ? titles.text : (marked || written || "").split("#")[0].trim());
   }
 
   private kind(): Kind {

@@ -4,7 +4,7 @@ import { syncFiles } from "../../work/files.ts";
 import { inOrder } from "../../work/in_order.ts";
 import { startProgress } from "../../work/progress.ts";
 import { counted, MIB } from "../../work/units.ts";
-import { GraphWriter, readGraph } from "../graph.ts";
+import { type GraphRecord, GraphWriter, readGraph } from "../graph.ts";
 import { GRAPH_FILE, type Job, type Manifest } from "../manifest.ts";
 import { TableWriter, type WrittenFile } from "../table_writer.ts";
 import { PARSED_TABLES, type ParsedTable, REFERENCE_TABLES } from "../tables.ts";
@@ -45,9 +45,9 @@ export async function link(job: Job, chunks: ChunkEntry[], folder: WorkFolder, p
   });
   const { kinds, repeated, withoutText, superseded, titleOf } = catalog;
   const redirects = resolveRedirects(heads, catalog, writers.redirects.append);
-  const articleLinks = await resolveReferences(chunks, catalog, writers, folder, pool);
+  const graph = await resolveReferences(chunks, catalog, writers, folder, pool);
   console.error(`Ranking ${counted(kinds.article, "article")}`);
-  writeRanks(heads, titleOf, readGraph(folder.at(GRAPH_FILE), kinds.article, articleLinks), writers.ranks.append);
+  writeRanks(heads, titleOf, readGraph(folder.at(GRAPH_FILE), graph), writers.ranks.append);
 
   const pages = await withoutRepeats(
     chunks.map(({ pages }, i) => ({ path: folder.chunk(i).pages, ...pages })),
@@ -72,24 +72,22 @@ export async function link(job: Job, chunks: ChunkEntry[], folder: WorkFolder, p
     repeated,
     withoutText,
     redirects,
-    articleLinks,
   };
   const partial = chunks.flatMap(({ partial }) => partial ?? []);
-  return { manifest: { ...job, site: chunks[0].site!, counts, partial, superseded, files }, staged };
+  return { manifest: { ...job, site: chunks[0].site!, counts, graph, partial, superseded, files }, staged };
 }
 
-/** Returns the number of links in the graph. */
 async function resolveReferences(
   chunks: ChunkEntry[],
   { titles, facts, titleOf, kinds }: Catalog,
   writers: Writers,
   folder: WorkFolder,
   pool: WorkerPool,
-): Promise<number> {
+): Promise<GraphRecord> {
   using graph = new GraphWriter(folder.at(GRAPH_FILE), kinds.article);
   using progress = await startProgress("Linking", chunks.reduce((all, { xmlBytes }) => all + xmlBytes, 0));
   let pages = 0, done = 0;
-  const resolved = inOrder(ReadableStream.from(chunks.entries()), pool.size + 1, async ([number, chunk]) => {
+  const resolved = inOrder(chunks.entries(), pool.size + 1, async ([number, chunk]) => {
     const firstPage = (pages += chunk.pages.rows) - chunk.pages.rows, path = folder.chunk(number).references;
     return { chunk, ...await pool.run("resolveChunk", { path, firstPage, catalog: { titles, facts, titleOf } }) };
   });

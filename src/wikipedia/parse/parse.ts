@@ -83,7 +83,10 @@ function begunJob(folder: WorkFolder): Job | undefined {
   const job = readStamped<Job>(folder.job, "wikipedia"), [firstChunk] = job ? chunkLedger(folder).entries() : [];
   if (firstChunk && !hasPipe(job!)) return job;
   // Files that were moved already are taken back, since the pipe may hold something else this time.
-  for (const path of Object.keys(readPlan(folder)?.staged ?? {})) remove(join(dirname(folder.path), path));
+  for (const [path, name] of Object.entries(readPlan(folder)?.staged ?? {})) {
+    if (!exists(folder.at(name))) remove(join(dirname(folder.path), path));
+  }
+  remove(folder.plan);
   remove(folder.path);
 }
 

@@ -15,7 +15,7 @@ export interface Articles {
 }
 
 export async function loadArticles(store: Store): Promise<Articles> {
-  const { kinds: { article: size }, articleLinks } = store.manifest.counts;
+  const graph = readGraph(join(store.folder, GRAPH_FILE), store.manifest.graph), { size } = graph;
   const [ids, bytes, inlinks, byRank] = Array.from({ length: 4 }, () => new Uint32Array(size));
   const pageRanks = new Float32Array(size);
   let article = 0;
@@ -29,7 +29,6 @@ export async function loadArticles(store: Store): Promise<Articles> {
       byRank[row[4] - 1] = article++;
     },
   );
-  const graph = readGraph(join(store.folder, GRAPH_FILE), size, articleLinks);
   return { graph, ids, bytes, inlinks, pageRanks, byRank };
 }
 

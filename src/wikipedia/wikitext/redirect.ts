@@ -28,5 +28,6 @@ export class RedirectReader {
 
 /** The text of a redirect, pointed at `target`. */
 export function retarget(text: string, target: string): string {
-  return text.replace(FIRST_LINK, () => `[[${target}]]`);
+  const end = text.length - text.trimStart().length + HEAD_BYTES;
+  return text.slice(0, end).replace(FIRST_LINK, () => `[[${target}]]`) + text.slice(end);
 }

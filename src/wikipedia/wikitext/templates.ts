@@ -14,7 +14,7 @@ const MAX_NAME_BYTES = 2000;
 const MAX_MODIFIERS = 3;
 
 /** `{{{|safesubst:}}}` and its kin, which stand for nothing once a page is saved. */
-const SUBST_SWITCH = /\{\{\{[^{}|]*\|\s*(?:safesubst:)?\s*\}\}\}/y;
+const SUBST_SWITCH = /\{\{\{[^{}|]*\|\s*(?:safesubst:\s*)?\}\}\}/y;
 /** An argument or default, and the brace that follows if it goes on with something computed. */
 const BRANCH = /\|(?:[^{}|=]*=)?([^{}|]*)(\{?)/g;
 

@@ -24,7 +24,7 @@ export class Uses {
     const titles = this.titles;
     this.named(start, false, namespace, place);
     // With a letter in place of the rest, a space at the end survives and an empty start is valid.
-    if (/\n\s*$|#/.test(start.trimStart()) || !titles.parseText(`${start.trimStart()}X`, namespace, place)) return;
+    if (start.includes("#") || !titles.parseText(`${start.trimStart()}X`, namespace, place)) return;
     titles.title.length--;
     if (titles.namespace > MAIN) this.sink.add(USE_BY_PREFIX, titles, this.context | CERTAIN);
   }

@@ -1,6 +1,7 @@
 /** Reads one `<page>` of an export. */
 import { isUtf8 } from "node:buffer";
 import { ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
+import { SPACE } from "../scanning.ts";
 import { XmlError, type XmlReader } from "./reader.ts";
 
 const MAX_ID = 2 ** 32 - 1;
@@ -115,6 +116,7 @@ export class Page {
     const { title, revision } = this;
     if (title.length === 0) return "the page has no <title>";
     if (title.length > MAX_TITLE_BYTES) return `the title is longer than ${MAX_TITLE_BYTES} bytes`;
+    if (title.contents().some((byte) => byte < SPACE)) return "the title holds a line break or a tab";
     if (!(this.id >= 0 && this.id <= MAX_ID)) return `the page has no <id> from 0 to ${MAX_ID}`;
     if (Math.abs(this.namespace ?? 0) >= 2 ** 31) return "its <ns> is out of range";
     if (![title, revision.contributor, revision.text].every((text) => isUtf8(text.contents()))) {
