@@ -1,9 +1,10 @@
-import { bufferOf } from "../bytes/byte_buffer.ts";
+import { ByteBuffer } from "../bytes/byte_buffer.ts";
 import { Entries } from "../bytes/entries.ts";
 import { grown } from "../bytes/grown.ts";
 import type { Place, ValueEncoding } from "./schema.ts";
 
 const number = new DataView(new ArrayBuffer(16));
+const utf8 = new ByteBuffer(), encoder = new TextEncoder();
 let codes = new Int32Array(0);
 
 /**
@@ -45,8 +46,8 @@ export class Column {
 
   /** Returns the code of a new entry. */
   storeText(text: string): number {
-    const { view, length } = bufferOf(text);
-    return this.entries.add(view, 0, length);
+    utf8.reserve(3 * text.length);
+    return this.entries.add(utf8.view, 0, encoder.encodeInto(text, utf8.bytes).written);
   }
 
   /** An integer must be a safe one. */

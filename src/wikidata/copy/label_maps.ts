@@ -2,7 +2,7 @@ import { isUtf8 } from "node:buffer";
 import { sameBytes } from "../../bytes/byte_buffer.ts";
 import { Entries } from "../../bytes/entries.ts";
 import { entityGrammar } from "../scan/grammar.ts";
-import type { ScannedEntity } from "../scan/entity_reader.ts";
+import { EntityList } from "../scan/entity_list.ts";
 import { type Oddity, RECORD, Scanner } from "../scan/scanner.ts";
 import { CLAIMS_LABELS, MENTION_FIELDS, TABLES } from "../schema.ts";
 import { MAIN } from "../sets.ts";
@@ -11,7 +11,9 @@ import { COPY_LABELS } from "./schema.ts";
 const { SIZE, START, TABLE } = RECORD;
 
 /** The id that a label map is of, and the position in `MENTION_FIELDS` of the map's name. */
-export interface Ref extends Pick<ScannedEntity, "code" | "sortKey"> {
+export interface Ref {
+  code: number;
+  sortKey: number;
   field: number;
 }
 
@@ -22,7 +24,7 @@ export interface Ref extends Pick<ScannedEntity, "code" | "sortKey"> {
 export class LabelMaps {
   readonly scanner = new Scanner();
   /** One for each map. */
-  entities: ScannedEntity[] = [];
+  readonly entities = new EntityList();
   private readonly rule = entityGrammar([COPY_LABELS]).at("labels");
   private readonly texts = new Entries(0);
   /** The code in `texts` of each ref's latest map. */
@@ -30,7 +32,7 @@ export class LabelMaps {
 
   clear(): void {
     this.scanner.clear();
-    this.entities = [];
+    this.entities.clear();
     this.texts.clear();
     for (const texts of this.latest) texts.clear();
   }
@@ -55,8 +57,7 @@ export class LabelMaps {
       scanner.records[record + TABLE] = TABLES.indexOf(CLAIMS_LABELS);
       scanner.tape.bytes[scanner.records[record + START]] = ref.field;
     }
-    const { code, sortKey } = ref;
-    this.entities.push({ code, sortKey, set: MAIN, firstRecord, recordsEnd: scanner.recordsEnd });
+    this.entities.add(ref.code, ref.sortKey, MAIN, firstRecord, scanner.recordsEnd);
     return end;
   }
 

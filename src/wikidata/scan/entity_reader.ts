@@ -7,6 +7,7 @@ import { ENTITIES, TABLES } from "../schema.ts";
 import { type EntitySet, MAIN, SCHOLAR, SCHOLARLY_CLASSES } from "../sets.ts";
 import type { Selector } from "../subset/selector.ts";
 import { textEnd, textStart, TOKEN } from "../tape.ts";
+import { EntityList } from "./entity_list.ts";
 import { forgetGlueIfFull } from "./glue.ts";
 import { entityGrammar, type Rule } from "./grammar.ts";
 import { ALL, EN, MUL } from "./keys.ts";
@@ -26,19 +27,10 @@ export class NotAnEntity extends InvalidInput {
   }
 }
 
-export interface ScannedEntity {
-  code: number;
-  sortKey: number;
-  set: EntitySet;
-  /** Its stretch of `Scanner.records`. The last record is its row in `entities`. */
-  firstRecord: number;
-  recordsEnd: number;
-}
-
 /** Scans whole entities: all of one is on the tape afterwards, or none of it. */
 export class EntityReader {
-  /** Those read since `clear`, in the order of the input. */
-  entities: ScannedEntity[] = [];
+  /** Those read since `clear`, each with its row in `entities` as its last record. */
+  readonly entities = new EntityList();
   /** How many of the API's stubs for missing entities were read since `clear`. */
   stubs = 0;
 
@@ -67,7 +59,7 @@ export class EntityReader {
   clear(selector?: Selector): void {
     this.scanner.clear();
     this.selector = selector;
-    this.entities = [];
+    this.entities.clear();
     this.stubs = 0;
     this.forgetTokens();
   }
@@ -140,24 +132,19 @@ export class EntityReader {
   /** The entity's own members lie scattered among its maps, and are gathered into a record. */
   private addEntity(code: number, tapeStart: number, firstRecord: number): void {
     const scanner = this.scanner, tape = scanner.tape;
-    const own = this.columns.filter(({ token }) => token >= tapeStart);
     const record = tape.length, id = this.id.token, selector = this.selector;
     const revision = this.revision.token >= tapeStart ? tape.view.getFloat64(this.revision.token + 1, true) : -Infinity;
     const isOutside = selector?.sift(code, this.set, scanner, firstRecord) === false;
     const flags = isOutside ? OUTSIDE : this.languageFlags(firstRecord);
     appendHeader(tape, revision, scanner.rows, flags, selector?.lineage ?? NO_LINEAGE);
     tape.bytes[tape.length++] = TOKEN.ROW;
-    for (const { token, textTag } of own) {
+    for (const { token, textTag } of this.columns) {
+      if (token < tapeStart) continue;
       tape.appendFrom(tape.view, token, textTag === TOKEN.NONE ? token + TOKEN.NUMBER_BYTES : textEnd(tape, token));
     }
     scanner.addRecord(ENTITIES_TABLE, ALL, 1, record);
-    this.entities.push({
-      code,
-      sortKey: sortKey(tape.bytes, textStart(tape.bytes, id), textEnd(tape, id)),
-      set: this.set,
-      firstRecord,
-      recordsEnd: scanner.recordsEnd,
-    });
+    const key = sortKey(tape.bytes, textStart(tape.bytes, id), textEnd(tape, id));
+    this.entities.add(code, key, this.set, firstRecord, scanner.recordsEnd);
   }
 
   private languageFlags(firstRecord: number): number {

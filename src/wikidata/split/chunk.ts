@@ -1,14 +1,13 @@
 /** A worker's job in the split: scan one batch of JSON, and write it as one sorted run for each section. */
 import { addCount, type Counts } from "../counts.ts";
 import { rowsAt } from "../entity_header.ts";
-import { ID_LETTERS, letterOf, numberOf } from "../entity_id.ts";
 import type { Job } from "../job.ts";
 import { DocumentReader, Refusal, type StretchReport } from "../scan/document_reader.ts";
 import { EntityReader } from "../scan/entity_reader.ts";
 import { RECORD } from "../scan/scanner.ts";
 import { BYTE } from "../scan/syntax.ts";
 import { ENTITIES, MAP_TABLES } from "../schema.ts";
-import { datasetName } from "../sets.ts";
+import { datasetName, SETS } from "../sets.ts";
 import type { Block } from "../sort/block.ts";
 import { Selector } from "../subset/selector.ts";
 import { type StagedFile, WorkFolder } from "../work_folder.ts";
@@ -90,13 +89,10 @@ export function chunkContents(
   quarantine: Quarantine,
   labelMaps?: ScannedRecords,
 ): ChunkContents {
-  const folder = new WorkFolder(workPath, true), highestIds = Array.from(ID_LETTERS, () => 0), runs = {};
-  for (const scanned of labelMaps ? [reader, labelMaps] : [reader]) {
-    Object.assign(runs, writeRuns(scanned, chunk, options.rangeSize, folder));
-    for (const { code } of scanned.entities) {
-      highestIds[letterOf(code)] = Math.max(highestIds[letterOf(code)], numberOf(code));
-    }
-  }
+  const folder = new WorkFolder(workPath, true), scanned = labelMaps ? [reader, labelMaps] : [reader];
+  const runs = Object.assign({}, ...scanned.map((records) => writeRuns(records, chunk, options.rangeSize, folder)));
+  const highestIds = reader.entities.highestIds
+    .map((highest, letter) => Math.max(highest, labelMaps?.entities.highestIds[letter] ?? 0));
   return {
     entities: reader.entities.length,
     stubs: reader.stubs,
@@ -110,14 +106,13 @@ export function chunkContents(
 }
 
 function countRows({ entities, scanner: { tape, records } }: EntityReader): Counts {
-  const rows: Counts = {};
-  for (const [set, members] of Map.groupBy(entities, (entity) => entity.set)) {
-    const headers = members.map(({ recordsEnd }) => records[recordsEnd - RECORD.SIZE + RECORD.START]);
-    addCount(rows, datasetName(set, ENTITIES), members.length);
-    MAP_TABLES.forEach((table, index) => {
-      const count = headers.reduce((sum, header) => sum + rowsAt(tape.view, header, index), 0);
-      addCount(rows, datasetName(set, table), count);
-    });
+  const tables = [...MAP_TABLES, ENTITIES], counts = SETS.map(() => tables.map(() => 0)), rows: Counts = {};
+  for (let entity = 0; entity < entities.length; entity++) {
+    const ofSet = counts[entities.set(entity)];
+    const header = records[entities.recordsEnd(entity) - RECORD.SIZE + RECORD.START];
+    for (let table = 0; table < MAP_TABLES.length; table++) ofSet[table] += rowsAt(tape.view, header, table);
+    ofSet[MAP_TABLES.length]++;
   }
+  for (const set of SETS) tables.forEach((table, index) => addCount(rows, datasetName(set, table), counts[set][index]));
   return rows;
 }

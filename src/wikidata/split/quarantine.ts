@@ -45,8 +45,17 @@ export class Quarantine extends SideFile {
 
   add({ path, pattern, reason, start, end }: Oddity, bytes: Uint8Array, provenance: Provenance): void {
     const raw = bytes.subarray(start, end);
-    const value = isUtf8(raw) ? { raw } : { raw: textOf(bytes, start, end), raw_bytes: raw };
-    this.addRow({ ...provenance, path, reason, ...value });
+    const { id, entity, input, offset } = provenance, raw_bytes = isUtf8(raw) ? undefined : raw;
+    this.addRow({
+      id,
+      path,
+      reason,
+      raw: raw_bytes ? textOf(bytes, start, end) : raw,
+      input,
+      offset,
+      raw_bytes,
+      entity,
+    });
     const name = pattern.slice(0, MAX_PATTERN_LENGTH);
     addCount(this.counts, name in this.counts || this.patterns++ < MAX_PATTERNS ? name : "(other paths)", 1);
   }

@@ -1,4 +1,4 @@
-import type { ScannedEntity } from "../scan/entity_reader.ts";
+import type { EntityList } from "../scan/entity_list.ts";
 import { RECORD, type Scanner } from "../scan/scanner.ts";
 import { TABLES } from "../schema.ts";
 import { SETS } from "../sets.ts";
@@ -22,7 +22,7 @@ const READ_AHEAD = 3 * 64;
 /** The records on one scanner's tape, and whose they are, in the order of the input. */
 export interface ScannedRecords {
   scanner: Scanner;
-  entities: ScannedEntity[];
+  entities: EntityList;
 }
 
 /** Sorts the scanned records by section, key and id, and writes a run for each section that has any. */
@@ -33,7 +33,7 @@ export function writeRuns(
   folder: WorkFolder,
 ): Record<string, Block[]> {
   const { tape, records, recordsEnd, keys: { names } } = scanner;
-  const buckets = new Buckets(entities, chunk, records, recordsEnd, names.length);
+  const buckets = new Buckets(entities, chunk, records.subarray(0, recordsEnd), names.length);
   const keys = names.flatMap((name, key) => name === undefined ? [] : [{ name, key }])
     .sort((one, other) => one.name < other.name ? -1 : 1);
 
@@ -55,15 +55,15 @@ class Buckets {
   /** Once all are placed, bucket `b` runs from `bounds[b]` to `bounds[b + 1]`. */
   private readonly bounds: Int32Array;
 
-  constructor(entities: ScannedEntity[], chunk: number, records: Int32Array, recordsEnd: number, keyCount: number) {
-    this.ids = new Float64Array(entities.map((entity) => entity.sortKey));
-    this.sources = new Float64Array(entities.map(({ set }, index) => sourceOf(chunk, index, set)));
-    this.sorted = new Int32Array(3 * recordsEnd / SIZE);
+  constructor(readonly entities: EntityList, chunk: number, readonly records: Int32Array, readonly keyCount: number) {
+    const ids = this.ids = new Float64Array(entities.length).map((_, index) => entities.sortKey(index));
+    this.sources = ids.map((_, index) => sourceOf(chunk, index, entities.set(index)));
+    this.sorted = new Int32Array(3 * records.length / SIZE);
     this.bounds = new Int32Array(SECTIONS.length * keyCount + 2);
-    for (const entity of entities) this.count(entity, records, keyCount);
+    const byId = new Int32Array(entities.length).map((_, index) => index).sort((one, other) => ids[one] - ids[other]);
+    byId.forEach((entity) => this.count(entity));
     accumulate(this.bounds);
-    const byId = [...entities.keys()].sort((one, other) => this.ids[one] - this.ids[other]);
-    for (const index of byId) this.place(entities[index], index, records, keyCount);
+    byId.forEach((entity) => this.place(entity));
   }
 
   write(bucket: number, key: string, tape: DataView): void {
@@ -82,16 +82,18 @@ class Buckets {
     sink[0] = sum;
   }
 
-  private count({ set, firstRecord, recordsEnd }: ScannedEntity, records: Int32Array, keyCount: number): void {
-    for (let record = firstRecord; record < recordsEnd; record += SIZE) {
+  private count(entity: number): void {
+    const { entities, records, keyCount } = this, set = entities.set(entity);
+    for (let record = entities.firstRecord(entity), end = entities.recordsEnd(entity); record < end; record += SIZE) {
       this.bounds[bucketOf(records, record, set, keyCount) + 2]++;
     }
   }
 
-  private place(entity: ScannedEntity, index: number, records: Int32Array, keyCount: number): void {
-    for (let record = entity.firstRecord; record < entity.recordsEnd; record += SIZE) {
-      const place = 3 * this.bounds[bucketOf(records, record, entity.set, keyCount) + 1]++;
-      this.sorted[place] = index;
+  private place(entity: number): void {
+    const { entities, records, keyCount } = this, set = entities.set(entity);
+    for (let record = entities.firstRecord(entity), end = entities.recordsEnd(entity); record < end; record += SIZE) {
+      const place = 3 * this.bounds[bucketOf(records, record, set, keyCount) + 1]++;
+      this.sorted[place] = entity;
       this.sorted[place + 1] = records[record + START];
       this.sorted[place + 2] = records[record + END];
     }
