@@ -60,7 +60,7 @@ async function killAtWrites(here, _, changes) {
 }
 
 async function killAtRequests(here, calm) {
-  const seen = [...calm.hub.requests, ...calm.dumps.requests.map(({ path }) => path)];
+  const seen = [...calm.hub.requests, ...calm.dumps.requests.filter(({ start }) => start > 0).map(({ path }) => path)];
   const places = fractions(STAGES.length, SEED);
   for (const [index, stage] of STAGES.entries()) {
     // Earlier runs have done some of the requests, so the later ones might never come.
