@@ -19,6 +19,7 @@ export interface Flags {
   allowRename?: boolean;
   allowHttp?: boolean;
   limitCheck: boolean;
+  searchLimit: number;
   retryCount?: number;
   /** Milliseconds. */
   retryPause?: number;

@@ -119,6 +119,16 @@ Deno.test("each instruction changes what it names in one edit, and leaves the re
   assert.deepEqual((await wiki.load([input])).edits, []);
 });
 
+Deno.test("a statement that someone has since qualified, sourced and deprecated is not added again", async () => {
+  await using wiki = await openWiki();
+  const claim = wiki.claim("x", { rank: "deprecated", qualifiers: ["reason"], references: [["source"]] });
+  const { id } = await wiki.create({ claims: [claim] });
+  const input = wiki.write(
+    `wd:${id} a wikibase:Item ; p:string [ a loader:New ; ps:string "x" ; wikibase:rank wikibase:NormalRank ] .`,
+  );
+  assert.equal(await wiki.plan([input, "--json"]), "");
+});
+
 Deno.test("a change keeps what RDF cannot say of a statement, and strict matching counts decimals", async () => {
   await using wiki = await openWiki();
   const calendarmodel = "http://www.wikidata.org/entity/Q1985727";
@@ -223,7 +233,7 @@ Deno.test("skip-on-error loads the rest, and reports each failure and what depen
       newItem("invalid", "p:string [ ps:string wd:Q1 ]") + newItem("orphan", link("invalid")) +
       newItem("grandchild", link("orphan")) + "<https://example.org/good/> a wikibase:Item, loader:New .",
   );
-  const args = [input, "--skip-on-error", "--report", "report.nt"];
+  const args = [input, "--skip-on-error", "--search-limit", "0", "--report", "report.nt"];
   await wiki.fails("load", args, /error: 5 entities failed/);
   assert.equal(wiki.server.edits.length, 2);
 

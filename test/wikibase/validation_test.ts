@@ -8,6 +8,7 @@ Deno.test("every problem is listed with its subject and line, before any edit", 
     descriptions: terms({ en: wiki.unique }),
     claims: [wiki.claim("a"), wiki.claim("b", { references: [["x", "y"], ["x", "z"]] })],
   });
+  const unnamed = await wiki.create({ labels: terms({ de: wiki.unique }), descriptions: terms({ de: "anderswo" }) });
   const other = await wiki.create(), [first, second] = statementIris(old);
   const time = (value: string, precision = 11) =>
     `p:time [ psv:time [ wikibase:timeValue "${value}"^^xsd:dateTime ; wikibase:timePrecision ${precision} ] ]`;
@@ -29,6 +30,7 @@ Deno.test("every problem is listed with its subject and line, before any edit", 
     ['p:text [ ps:text "a" ]', /takes text with a language tag/],
     ['skos:altLabel "a"', /takes some text with a language tag/],
     ['schema:description " "@en', /takes some text/],
+    [`schema:name "${wiki.unique}"@de ; schema:description "anderswo"@de`, new RegExp(`are also ${unnamed.id}'s`)],
     ['rdfs:label "another"@en', /two labels in en/],
     ['schema:name "same"@de ; schema:description "same"@de', /label and description in de would both be "same"/],
     [`schema:name "${"é".repeat(251)}"@de`, /longer than 250 characters/],
@@ -76,6 +78,10 @@ Deno.test("every problem is listed with its subject and line, before any edit", 
     ["wikidata:Q5 a wikibase:Item .", /another wiki/],
     ["<urn:x:unmarked> a wikibase:Item .", /mark it loader:New/],
     ["[] a wikibase:Item, loader:New .", /needs an IRI/],
+    [
+      `<urn:x:twin> a wikibase:Property, loader:New ; wikibase:propertyType wikibase:Url ; rdfs:label "url ${wiki.unique}"@en .`,
+      new RegExp(`is also ${wiki.properties.url}'s`),
+    ],
     ["<urn:x:property> a wikibase:Property, loader:New .", /propertyType must be one of/],
     ["wd:string a wikibase:Property ; wikibase:propertyType wikibase:Url .", /cannot be changed to url/],
     ['<urn:x:untyped> schema:name "a"@en .', /not typed wikibase:Item/],

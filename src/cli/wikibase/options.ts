@@ -5,6 +5,11 @@ export function amount(text: string): number {
   return Number(text);
 }
 
+function whole(text: string): number {
+  if (!/^\d{1,9}$/.test(text.trim())) throw new InvalidArgumentError("Give a whole number, 0 or more.");
+  return Number(text);
+}
+
 function site(text: string, earlier: [string, string][] = []): [string, string][] {
   const [, root, id] = /^(.+)=([^=]+)$/.exec(text.trim()) ?? [];
   if (!id) {
@@ -25,9 +30,15 @@ export function jobCommand(name: string) {
     .option("--ignore-unknown", "warn of triples that mean nothing to a Wikibase, rather than stop")
     .option("--allow-rename", "accept that an entity which this job created has none of its labels left")
     .option("--no-limit-check", "leave lengths and URL schemes to the wiki, whose limits may not be the default ones")
+    .option(
+      "--search-limit <n>",
+      "search the wiki for duplicates of this many added labels, one request each",
+      whole,
+      100,
+    )
     .option("--allow-http", "send credentials over plain HTTP to another machine")
-    .option("--retry-count <n>", "attempts in all at a request that gets no answer (default: 5)", amount)
+    .option("--retry-count <n>", "attempts in all at a request that gets no answer (default: 5)", whole)
     .option("--retry-pause <ms>", "the pause between two attempts (default: 30000)", amount)
     .option("--max-wait <seconds>", "the longest wait for a lagged, rate-limited or read-only wiki", amount, 1800)
-    .option("--maxlag <seconds>", "wait while the wiki lags more than this", (text) => Math.ceil(amount(text)), 5);
+    .option("--maxlag <seconds>", "wait while the wiki lags more than this", whole, 5);
 }

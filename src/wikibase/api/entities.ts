@@ -1,6 +1,7 @@
 import { UserError } from "../../work/errors.ts";
-import type { StoredEntity } from "../model.ts";
+import type { EntityType, StoredEntity } from "../model.ts";
 import { type EntityJson, fromJson } from "./json.ts";
+import { Refusal } from "./refusal.ts";
 import type { Session } from "./session.ts";
 
 /** More whole entities than this would often pass the wiki's limit on the size of an answer. */
@@ -37,6 +38,25 @@ export async function readEntities(
   }
   for (const batch of batches([...new Set(ids)], props ? session.batchLimit : ENTITIES_AT_ONCE)) await read(batch);
   return found;
+}
+
+/** The ids of entities that may have this label. A wiki whose search is out of order has none to offer. */
+export async function searchLabel(
+  session: Session,
+  type: EntityType,
+  language: string,
+  label: string,
+): Promise<string[]> {
+  try {
+    const { search = [] } = await session.read<{ search?: { id: string; match?: { text: string } }[] }>(
+      { action: "wbsearchentities", search: label, language, strictlanguage: 1, type, limit: "max" },
+    );
+    return search.filter(({ match }) => match?.text.toLowerCase() === label.toLowerCase()).map(({ id }) => id);
+  } catch (error) {
+    if (!(error instanceof Refusal) || error.remedy !== "skip") throw error;
+    console.error(`warning: cannot search for a duplicate label. ${error.message}`);
+    return [];
+  }
 }
 
 /** The items that link to these pages of a site, by title. */

@@ -1,7 +1,7 @@
 /** Times, quantities and coordinates, which need a node of their own. */
 import { type Coordinate, type DataValue, Invalid, type Quantity, type Time } from "../model.ts";
 import { type Literal, quote } from "../rdf/term.ts";
-import { WIKIBASE, WIKIDATA } from "../rdf/vocabulary.ts";
+import { ontology, WIKIDATA } from "../rdf/vocabulary.ts";
 import { exportedDouble, isAtMost, parseDouble, storedDecimal, withoutTrailingZeros } from "../values/number.ts";
 import { DAY, GREGORIAN, JULIAN, storedTime } from "../values/time.ts";
 import type { Description } from "./description.ts";
@@ -24,11 +24,11 @@ const TIME: FullType<Time> = {
   lacks: "precision and calendar",
   read(node): Time {
     const precision = wholeNumber(required(node, "timePrecision"), 0, 14, "precision");
-    const calendarmodel = node.iri(`${WIKIBASE}timeCalendarModel`) ?? GREGORIAN;
+    const calendarmodel = node.iri(ontology("timeCalendarModel")) ?? GREGORIAN;
     if (calendarmodel !== GREGORIAN && calendarmodel !== JULIAN) {
       throw new Invalid(`${node.show(calendarmodel)} is no calendar. Use <${GREGORIAN}> or, for Julian, <${JULIAN}>.`);
     }
-    const timezone = wholeNumber(node.literal(`${WIKIBASE}timeTimezone`) ?? { text: "0" }, -720, 840, "time zone");
+    const timezone = wholeNumber(node.literal(ontology("timeTimezone")) ?? { text: "0" }, -720, 840, "time zone");
     const time = storedTime(required(node, "timeValue"), precision, calendarmodel);
     return { time, timezone, before: 0, after: 0, precision, calendarmodel };
   },
@@ -40,9 +40,9 @@ const QUANTITY: FullType<Quantity> = {
   classes: ["QuantityValue"],
   lacks: "unit and bounds",
   read(node, waitsFor): Quantity {
-    node.skip(node.take(`${WIKIBASE}quantityNormalized`));
+    node.skip(node.take(ontology("quantityNormalized")));
     const amount = storedDecimal(required(node, "quantityAmount").text), unit = readUnit(node, waitsFor);
-    const lower = node.literal(`${WIKIBASE}quantityLowerBound`), upper = node.literal(`${WIKIBASE}quantityUpperBound`);
+    const lower = node.literal(ontology("quantityLowerBound")), upper = node.literal(ontology("quantityUpperBound"));
     if (!lower && !upper) return { amount, unit };
     if (!lower || !upper) throw new Invalid("The quantity has one bound. Give both or neither.");
     const lowerBound = storedDecimal(lower.text), upperBound = storedDecimal(upper.text);
@@ -61,7 +61,7 @@ const COORDINATE: FullType<Coordinate> = {
       if (Math.abs(degrees) <= 360) return degrees;
       throw new Invalid(`wikibase:${name} is ${degrees}. It must be between -360 and 360.`);
     });
-    const globe = node.iri(`${WIKIBASE}geoGlobe`) ?? EARTH;
+    const globe = node.iri(ontology("geoGlobe")) ?? EARTH;
     if (globe.startsWith(`${WIKIDATA}Q`)) return { latitude, longitude, precision, globe };
     throw new Invalid(`${node.show(globe)} is no globe. Use an item of Wikidata, such as <${EARTH}> for the Earth.`);
   },
@@ -79,7 +79,7 @@ export const FULL_TYPES: Record<string, FullType<DataValue["value"]> | undefined
 };
 
 function required(node: Description, name: string): Literal {
-  const literal = node.literal(WIKIBASE + name);
+  const literal = node.literal(ontology(name));
   if (!literal) throw new Invalid(`The value has no wikibase:${name}.`);
   return literal;
 }
@@ -91,7 +91,7 @@ function wholeNumber({ text }: Literal, least: number, most: number, what: strin
 }
 
 function readUnit(node: Description, waitsFor: string[]): string {
-  const iri = node.iri(`${WIKIBASE}quantityUnit`) ?? NO_UNIT;
+  const iri = node.iri(ontology("quantityUnit")) ?? NO_UNIT;
   if (iri === NO_UNIT) return "1";
   const id = resolveEntity(node.context, iri, "item", waitsFor);
   return id === placeholder(iri) ? id : node.context.site.conceptBase + id;

@@ -4,6 +4,7 @@ import type { Description } from "./description.ts";
 import type { ReferenceDraft, StatementDraft } from "./draft.ts";
 import { datatypeOf, noValueSnaks, readSnaks } from "./snaks.ts";
 
+const RANK = `${WIKIBASE}rank`, DERIVED_FROM = `${PROV}wasDerivedFrom`;
 const RANKS = new Map<string, Rank>([
   [`${WIKIBASE}PreferredRank`, "preferred"],
   [`${WIKIBASE}NormalRank`, "normal"],
@@ -38,7 +39,7 @@ export function readStatement(statement: Description, property: string, isOfNewE
   draft.qualifiers = readSnaks(statement, "pq", draft.waitsFor).concat(
     noValues.filter((snak) => snak !== draft.mainsnak),
   );
-  for (const source of statement.take(`${PROV}wasDerivedFrom`)) {
+  for (const source of statement.take(DERIVED_FROM)) {
     if (graph.isSubject(source)) draft.references.push(readReference(statement.open(source), draft.waitsFor));
     else {statement.problem(
         `The input says nothing of its reference ${statement.show(graph.text(source))}. Give it pr: values.`,
@@ -49,7 +50,7 @@ export function readStatement(statement: Description, property: string, isOfNewE
 }
 
 function readRank(statement: Description): Rank | undefined {
-  const iri = statement.iri(`${WIKIBASE}rank`);
+  const iri = statement.iri(RANK);
   if (iri === undefined || RANKS.has(iri)) return RANKS.get(iri ?? "");
   throw new Invalid(`${statement.show(iri)} is no rank. Use wikibase:PreferredRank, NormalRank or DeprecatedRank.`);
 }

@@ -87,28 +87,33 @@ class Merge {
     const { key, isReplacing } = this.options;
     const claimOf = ({ mainsnak, qualifiers }: Valued | Statement): string =>
       `${exactKey(mainsnak)}\n${snaksKey(qualifiers, key)}`;
-    const sameClaim = Map.groupBy(this.byId.values(), claimOf), wanted = new Set(drafts.map(claimOf));
-    // Someone may have added a qualifier since the last load. That does not make the statement another one.
+    const sameClaim = Map.groupBy(this.byId.values(), claimOf);
+    const claims = new Map(drafts.map((draft) => [draft, claimOf(draft)])), wanted = new Set(claims.values());
+    // Since the last load, someone may have added a qualifier, often with a change of rank. It is still that statement.
     const enriched = Map.groupBy(
       [...sameClaim].flatMap(([claim, group]) => isReplacing || wanted.has(claim) ? [] : group),
       ({ mainsnak }) => exactKey(mainsnak),
     );
+    const findEnriched = (draft: Valued): Statement | undefined =>
+      enriched.get(exactKey(draft.mainsnak))?.find((stored) =>
+        contains(stored.qualifiers, draft.qualifiers, key) &&
+        this.covers(stored, draft.rank === "normal" ? { ...draft, rank: undefined } : draft)
+      );
 
     const unmatched = drafts.filter((draft) => {
-      const match = sameClaim.get(claimOf(draft))?.find((stored) => this.covers(stored, draft)) ??
-        enriched.get(exactKey(draft.mainsnak))
-          ?.find((stored) => contains(stored.qualifiers, draft.qualifiers, key) && this.covers(stored, draft));
+      const match = sameClaim.get(claims.get(draft)!)?.find((stored) => this.covers(stored, draft)) ??
+        (enriched.size > 0 ? findEnriched(draft) : undefined);
       if (match) this.claimed.add(match.id);
       return !match;
     });
     const done = new Set<string>();
     this.each(unmatched, (draft) => {
-      const { mainsnak, rank, qualifiers, references } = draft;
+      const { rank, qualifiers, references } = draft, claim = claims.get(draft)!;
       const sources = references.map(({ instruction, snaks }) => instruction + snaksKey(snaks)).sort();
-      const content = [exactKey(mainsnak), rank, snaksKey(qualifiers), ...sources].join("\n");
+      const content = [claim, rank, snaksKey(qualifiers), ...sources].join("\n");
       if (done.has(content)) return;
       done.add(content);
-      const stored = sameClaim.get(claimOf(draft))?.find(({ id }) => !this.claimed.has(id));
+      const stored = sameClaim.get(claim)?.find(({ id }) => !this.claimed.has(id));
       if (stored) this.byId.set(stored.id, this.revised(stored, draft));
       else this.added.push({ ...this.fresh(draft), id: this.chooseId(content) });
       if (stored) this.claimed.add(stored.id);

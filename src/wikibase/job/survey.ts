@@ -1,4 +1,5 @@
 /** Compares the whole input with the wiki, and finds every problem that can be found without writing. */
+import { setImmediate } from "node:timers/promises";
 import { counted, formatCount } from "../../work/units.ts";
 import { batches, ENTITIES_AT_ONCE, readEntities } from "../api/entities.ts";
 import type { Draft } from "../draft/draft.ts";
@@ -46,13 +47,15 @@ class Survey {
     for (const batch of batches(ordered, ENTITIES_AT_ONCE)) {
       const stored = await readEntities(session, batch.flatMap(({ id, type }) => id && isIdOf(type, id) ? id : []));
       for (const task of batch) this.examine(task, stored.get(task.id ?? ""));
+      // Without a pause, a connection that the wiki closed meanwhile would be noticed only by the first edit.
+      await setImmediate();
       done += batch.length;
       if (performance.now() - shownAt < PROGRESS_INTERVAL_MS) continue;
       shownAt = performance.now();
       console.error(`Compared ${formatCount(done)} of ${formatCount(tasks.length)}`);
     }
     reportStrays(context, problems.of());
-    await this.uniqueness.finish();
+    await this.uniqueness.finish(this.byStoredId);
     await this.checkMentions();
     await this.checkRedirects();
   }

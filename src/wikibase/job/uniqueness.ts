@@ -1,11 +1,20 @@
 /** What only one entity may have: a label with its description, a property's label, a sitelink. */
-import { readLinkHolders } from "../api/entities.ts";
+import { counted } from "../../work/units.ts";
+import { readEntities, readLinkHolders, searchLabel } from "../api/entities.ts";
 import type { Edit } from "../edit/edit.ts";
 import type { Entity, EntityType } from "../model.ts";
 import { quote } from "../rdf/term.ts";
 import { TextTable } from "../rdf/text_table.ts";
 import type { Job } from "./job.ts";
 import type { Task } from "./task.ts";
+
+/** A label in a language, or a title on a site, that a task is to add. */
+interface Wish {
+  scope: string;
+  text: string;
+  key: string;
+  task: Task;
+}
 
 export class Uniqueness {
   private readonly keys = new TextTable();
@@ -29,17 +38,42 @@ export class Uniqueness {
     for (const key of old) this.releasers.set(this.keys.intern(key), task);
   }
 
-  /** Asks the wiki who has the sitelinks that are to be added. For labels, its API has no such question in bulk. */
-  async finish(): Promise<void> {
-    const links: { site: string; title: string; key: string; task: Task }[] = [];
+  /** Asks the wiki whether any entity beside those `examined` has what is to be added. */
+  async finish(examined: Map<string, Task>): Promise<void> {
+    const links: Wish[] = [], labels: Wish[] = [];
     for (const [code, task] of this.takers) {
-      const releaser = this.releasers.get(code), key = this.keys.text(code), [kind, site, title] = key.split("\n");
+      const releaser = this.releasers.get(code), key = this.keys.text(code), [kind, scope, text] = key.split("\n");
       if (releaser) task.needs?.releases.push(releaser);
-      else if (kind === "sitelink") links.push({ site, title, key, task });
+      else (kind === "sitelink" ? links : labels).push({ scope, text, key, task });
     }
-    for (const [site, wanted] of Map.groupBy(links, ({ site }) => site)) {
-      const holders = await readLinkHolders(this.job.session, site, wanted.map(({ title }) => title));
-      for (const { title, key, task } of wanted) if (holders.has(title)) this.conflict(task, key, holders.get(title)!);
+    await this.checkLinks(links);
+    await this.checkLabels(labels, examined);
+  }
+
+  private async checkLinks(wishes: Wish[]): Promise<void> {
+    for (const [site, wanted] of Map.groupBy(wishes, ({ scope }) => scope)) {
+      const holders = await readLinkHolders(this.job.session, site, wanted.map(({ text }) => text));
+      for (const { text, key, task } of wanted) if (holders.has(text)) this.conflict(task, key, holders.get(text)!);
+    }
+  }
+
+  /** The API has no such question in bulk, hence the limit. The wiki refuses the other duplicates when it saves. */
+  private async checkLabels(wishes: Wish[], examined: Map<string, Task>): Promise<void> {
+    const { session, settings: { searchLimit } } = this.job,
+      searched = wishes.slice(0, searchLimit),
+      ids: string[] = [];
+    if (searched.length < wishes.length) {
+      console.error(
+        `Searching for duplicates of ${searchLimit} of ${counted(wishes.length, "label")} (--search-limit)`,
+      );
+    }
+    for (const { task, scope, text } of searched) ids.push(...await searchLabel(session, task.type, scope, text));
+    const namesakes = await readEntities(session, ids.filter((id) => !examined.has(id)), "labels|descriptions");
+    const byKey = new Map(searched.map((wish) => [wish.key, wish]));
+    for (const [id, entity] of namesakes) {
+      for (const key of uniqueKeys(entity, id.startsWith("P") ? "property" : "item")) {
+        if (byKey.has(key)) this.conflict(byKey.get(key)!.task, key, id);
+      }
     }
   }
 

@@ -14,6 +14,13 @@ export const ONTOLEX = "http://www.w3.org/ns/lemon/ontolex#";
 /** Calendars, globes and "no unit" are Wikidata's items on every wiki. */
 export const WIKIDATA = "http://www.wikidata.org/entity/";
 
+const ontologyIris = new Map<string, string>();
+
+/** `wikibase:name`. The same string each time, since a map must copy and hash a fresh one before it can look it up. */
+export function ontology(name: string): string {
+  return ontologyIris.get(name) ?? ontologyIris.set(name, WIKIBASE + name).get(name)!;
+}
+
 /** The wiki's own namespaces for properties, as paths below its base IRI. */
 const ROLES = {
   "prop/": "p",
@@ -41,6 +48,7 @@ export interface PropertyUse {
 /** Nine digits, because one id past the wiki's range would fail a whole batch. */
 const PROPERTY_IRI = /^(.*\/)(prop\/(?:[a-z-]+\/){0,2})(P[1-9]\d{0,8})$/;
 const ENTITY_IRI = /^(.*\/)entity\/([A-Z][1-9]\d{0,8}(?:-[FS][1-9]\d{0,8})?)$/;
+const STATEMENT_IRI = /^(.*?\/)entity\/statement\/([QqPp]\d+)[-$](.*)$/;
 
 /** Reads and abbreviates the IRIs of one wiki. */
 export class Vocabulary {
@@ -71,13 +79,13 @@ export class Vocabulary {
 
   /** The id that a `wds:` IRI stands for. Letter case matters in it. */
   statementId(iri: string): string | undefined {
-    const namespace = `${this.base}entity/statement/`, name = iri.slice(namespace.length);
-    return iri.startsWith(namespace) && /^[QP]\d+[-$]/i.test(name) ? name.replace(/[-$]/, "$") : undefined;
+    const [, base, owner, rest] = STATEMENT_IRI.exec(iri) ?? [];
+    return base === this.base ? `${owner}$${rest}` : undefined;
   }
 
   /** A sentence for an IRI that has the shape of another Wikibase's, or nothing. */
   foreignness(iri: string): string | undefined {
-    const [, base] = PROPERTY_IRI.exec(iri) ?? ENTITY_IRI.exec(iri) ?? /^(.*\/)entity\/statement\/[QP]\d/i.exec(iri) ??
+    const [, base] = PROPERTY_IRI.exec(iri) ?? ENTITY_IRI.exec(iri) ?? STATEMENT_IRI.exec(iri) ??
       [];
     if (base === undefined || base === this.base) return undefined;
     return `${this.show(iri)} belongs to another wiki. This one's IRIs start with ${this.base}`;

@@ -22,7 +22,8 @@ export function numericKey(snak: Snak): string {
 
 /** Neither order nor repetition counts. */
 export function setKey(keys: string[]): string {
-  return keys.length === 0 ? "" : JSON.stringify([...new Set(keys)].sort());
+  // The length keeps a key from being mistaken for two.
+  return (keys.length > 1 ? [...new Set(keys)].sort() : keys).map((key) => `${key.length}:${key}`).join("");
 }
 
 export function snaksKey(snaks: Snak[], key: SnakKey = exactKey): string {
@@ -32,7 +33,7 @@ export function snaksKey(snaks: Snak[], key: SnakKey = exactKey): string {
 /** All of a statement but its id. */
 export function statementKey({ rank, mainsnak, qualifiers, references }: Statement): string {
   const sources = references.map((reference) => snaksKey(reference));
-  return `${rank}\n${exactKey(mainsnak)}\n${snaksKey(qualifiers)}\n${[...new Set(sources)].sort().join("\n")}`;
+  return `${rank}\n${exactKey(mainsnak)}\n${snaksKey(qualifiers)}\n${setKey(sources)}`;
 }
 
 /** The members of `added` that `held` lacks, each once. */

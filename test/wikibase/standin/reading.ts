@@ -39,6 +39,13 @@ export function getEntities(store: Store, params: Params, limit: number) {
   return { entities, success: 1 };
 }
 
+/** Finds whole labels only, where a real wiki finds their beginnings too. */
+export function searchEntities(store: Store, { type, language, search: text }: Params) {
+  const ids = [...store.labelled.get(`${type}|${language}|${text}`) ?? []]
+    .filter((id) => store.entity(id)?.labels[language!]?.value === text);
+  return { search: ids.slice(0, 50).map((id) => ({ id, match: { type: "label", language, text } })), success: 1 };
+}
+
 export function contributions(store: Store, { ucuser, ucshow, uclimit = "10", ucend = "", uccontinue }: Params) {
   const limit = uclimit === "max" ? 500 : Number(uclimit), start = Number(uccontinue?.split("|")[1] ?? Infinity);
   const found = [...store.revisions.values()].reverse().filter(({ user, parentid, revid, timestamp }) =>

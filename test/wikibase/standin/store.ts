@@ -20,6 +20,8 @@ export class Store {
   readonly datatypes = new Map<string, string>();
   /** The entity that has each unique label, pair or sitelink. */
   readonly holders = new Map<string, string>();
+  /** The entities that have, or once had, each label. */
+  readonly labelled = new Map<string, Set<string>>();
   /** The recorded wiki had nine revisions of ordinary pages. */
   private lastRevision = 9;
   private lastIds = { item: 0, property: 0 };
@@ -49,6 +51,10 @@ export class Store {
     const { id, type } = entity, parentid = this.newest.get(id)?.revid ?? 0;
     this.release(id);
     for (const key of uniqueKeys(entity)) this.holders.set(key, id);
+    for (const { language, value } of Object.values<Json>(entity.labels)) {
+      const key = `${type}|${language}|${value}`;
+      this.labelled.set(key, (this.labelled.get(key) ?? new Set<string>()).add(id));
+    }
     if (entity.datatype) this.datatypes.set(id, entity.datatype);
     const title = `${type === "item" ? "Item" : "Property"}:${id}`,
       timestamp = new Date().toISOString().replace(/\.\d+/, "");

@@ -1,6 +1,6 @@
 /** A stand-in for the api.php of MediaWiki 1.39 with Wikibase. `replay_test.ts` holds it to a real one's answers. */
 import { applyData, blank, isSame, patch } from "./changes.ts";
-import { contributions, getEntities, type Params, revisions, withUrls } from "./reading.ts";
+import { contributions, getEntities, type Params, revisions, searchEntities, withUrls } from "./reading.ts";
 import { Store } from "./store.ts";
 import { ApiError, type Json, refuse, TERM_LANGUAGES, TEXT_LANGUAGES, VALUE_TYPES } from "./values.ts";
 
@@ -95,6 +95,7 @@ export class StandIn {
         : this.administer(params, user!);
     }
     if (action === "wbgetentities") return getEntities(this.store, params, rights.includes("apihighlimits") ? 500 : 50);
+    if (action === "wbsearchentities") return searchEntities(this.store, params);
     if (action === "paraminfo") {
       const parameters = (
         module: string,
