@@ -4,11 +4,10 @@ import { sampleEntities, until } from "../build/helpers.ts";
 import { filter, isMissing, noise } from "../input/helpers.ts";
 import { DumpServer } from "../support/dump_server.ts";
 import { dumpText } from "../support/entities.ts";
-import { ENTITIES, FIRST, gzipDump, KILL_SWITCH, SECOND, world } from "./helpers.ts";
+import { ENTITIES, FIRST, gzipDump, KILL_SWITCH, NEVER, SECOND, world } from "./helpers.ts";
 
 const FOLDER = `releases/${FIRST}`;
 const STORED = `${FOLDER}/dump/wikidata-${FIRST}-all.json.gz`;
-const NEVER = new Promise(() => {});
 
 Deno.test("latest-dump passes over folders without the dump", async () => {
   await using here = await world({ [FIRST]: ENTITIES });

@@ -16,10 +16,14 @@ const TABLES = ["labels", "descriptions", "aliases", "links", "claims", "claims_
 export const MAIN_REPOS = TABLES.map((table) => `wikidata-${table}`);
 export const REPOS = [...MAIN_REPOS, ...TABLES.map((table) => `wikidata-scholar-${table}`)];
 
+/** As a server's answer, a stall. */
+export const NEVER = new Promise(() => {});
+
+/** Shell commands that have the command load a module first. */
+export const preloading = (url) => `deno=$1; shift 2; set -- "$deno" run --preload '${url}' "$@"`;
+
 /** Has the command count its changes to the disk, and kill itself at the one that KILL_AT names. */
-export const KILL_SWITCH = `deno=$1; shift 2; set -- "$deno" run --preload '${
-  import.meta.resolve("../build/kill_switch.ts")
-}' "$@"`;
+export const KILL_SWITCH = preloading(import.meta.resolve("../build/kill_switch.ts"));
 
 /** A gzip dump of many members, as Wikimedia's is. */
 export function gzipDump(entities, level = 6) {
@@ -54,8 +58,8 @@ export async function world(releases = {}) {
       assert.ok(!(stdout + stderr).includes(TOKEN));
       return stdout;
     },
-    async refuses(line, message, more) {
-      const stderr = await fails(line.split(" "), message, options(more));
+    async refuses(line, message, more, before) {
+      const stderr = await fails(line.split(" "), message, { ...options(more), before });
       assert.ok(!stderr.includes(TOKEN));
       return stderr;
     },
