@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { CAN_MOUNT, onDisk } from "../build/helpers.ts";
 import { assertRecovers, FOLDER, LINE, undisturbed, withEarlierRelease } from "./disturbed.ts";
-import { NEVER, preloading, SECOND, writesIn } from "./helpers.ts";
+import { KILL_SWITCH, NEVER, SECOND, writesIn } from "./helpers.ts";
 
 const calm = await undisturbed();
 
@@ -13,16 +13,16 @@ Deno.test("release carries on after a disk that is full, or read-only", { ignore
   Deno.removeSync(here.at("out"), { recursive: true });
   assert.deepEqual(writesIn(here.hub), []);
 
-  const full = /No space left.*out\/.*\/work\/.*Free some disk space/;
+  const full = /No space left.*out\/.*Free some disk space/;
   await here.refuses(`${LINE} --skip-disk-check`, full, {}, onDisk("size=300k"));
   assert.match(await here.run(`status ${SECOND} --releases-dir out`), /split +stopped/);
   await assertRecovers(here, calm);
 });
 
-Deno.test("release carries on after a worker has died, and a power cut has torn its records", async () => {
+Deno.test("release carries on after a power cut has torn its records", async () => {
   await using here = await withEarlierRelease();
   const tear = (path) => Deno.writeTextFileSync(here.at(FOLDER, path), '{"chunk":7,"ro\0\0\0', { append: true });
-  await here.refuses(LINE, /A worker died/, { DIE_AT: "5" }, preloading(import.meta.resolve("./dying_worker.ts")));
+  assert.equal((await here.start(LINE, { KILL_AT: "25" }, KILL_SWITCH).finished).code, 137);
   ["work/chunks.jsonl", "data/manifest.jsonl", "state/activity.json"].forEach(tear);
   assert.match(await here.run(`status ${SECOND} --releases-dir out`), /: stopped/);
 

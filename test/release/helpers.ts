@@ -19,11 +19,10 @@ export const REPOS = [...MAIN_REPOS, ...TABLES.map((table) => `wikidata-scholar-
 /** As a server's answer, a stall. */
 export const NEVER = new Promise(() => {});
 
-/** Shell commands that have the command load a module first. */
-export const preloading = (url) => `deno=$1; shift 2; set -- "$deno" run --preload '${url}' "$@"`;
-
 /** Has the command count its changes to the disk, and kill itself at the one that KILL_AT names. */
-export const KILL_SWITCH = preloading(import.meta.resolve("../build/kill_switch.ts"));
+export const KILL_SWITCH = `deno=$1; shift 2; set -- "$deno" run --preload '${
+  import.meta.resolve("../build/kill_switch.ts")
+}' "$@"`;
 
 /** A gzip dump of many members, as Wikimedia's is. */
 export function gzipDump(entities, level = 6) {

@@ -48,7 +48,7 @@ export class Activity {
       return result;
     } catch (thrown) {
       const error = explain(thrown);
-      if (error instanceof UserError) activity.save({ error: error.message });
+      if (error instanceof UserError) activity.fail(error);
       throw error;
     }
   }
@@ -64,6 +64,14 @@ export class Activity {
     else if (time - this.savedAt < SAVE_INTERVAL_MS) return;
     const rate = (done - this.first.done) / (time - this.first.time) * 1000;
     this.save({ stage, done, total, secondsLeft: total && rate > 0 ? Math.round((total - done) / rate) : undefined });
+  }
+
+  private fail({ message }: UserError): void {
+    try {
+      this.save({ error: message });
+    } catch {
+      // A full disk takes no report, and that must not hide why the work stopped.
+    }
   }
 
   /** Not synced: nothing depends on it but `status`. */

@@ -35,6 +35,8 @@ export function statusOf(folder: ReleaseFolder): Status {
     ...(["run", "finalise", "promote"] as const)
       .flatMap((step) => SETS.map((set) => stepOf(step, SET_NAMES[set], folder.read(step, set)))),
   ];
+  // The report may be lost, or be that of a later download.
+  if (steps[1].state === "waiting" && folder.isDone("chunks")) steps[1].state = "stopped";
   if (steps[0].state === "waiting" && steps[1].state !== "waiting") steps[0].state = "skipped";
   const isBegun = steps.some(({ state }) => state !== "waiting");
   const isReleased = SETS.every((set) => folder.isDone("promote", set));
