@@ -18,6 +18,9 @@ const REMEDIES: Record<string, string> = {
 
 /** Turns a refusal by the operating system into a `UserError`. Anything else is a bug, and comes back as it is. */
 export function explain(error: unknown): unknown {
+  if (error instanceof RangeError && /allocation failed/.test(error.message)) {
+    return new UserError("There is not enough memory. Allow more, or use fewer --workers, then run the command again.");
+  }
   if (!(error instanceof Error) || !/\(os error \d+\)/.test(error.message)) return error;
   const remedy = REMEDIES[String((error as { code?: unknown }).code)] ?? "Put that right";
   return new UserError(`${error.message}. ${remedy}, then run the same command again.`);

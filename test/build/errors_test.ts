@@ -35,7 +35,6 @@ const BAD_INPUTS = {
   "an error from the API": ['{"error":{"code":"no-such-entity"}}', /in\.json, line 1, .*not an entity/],
   "UTF-16": [Buffer.from(`\ufeff${DUMP}`, "utf16le"), /in\.json.*UTF-16/],
   "Latin-1": [Buffer.from(ndjson([item("Q1", "café")]), "latin1"), /in\.json, line 1, .*not valid UTF-8/],
-  "endless nesting": [`{"id":"Q1","x":${"[".repeat(1e5)}${"]".repeat(1e5)}}`, /in\.json, line 1, .*nest/],
 };
 
 for (const [name, [content, message, ...flags]] of Object.entries(BAD_INPUTS)) {

@@ -4,6 +4,7 @@ import { gzipSync } from "node:zlib";
 import { filter, isMissing } from "../input/helpers.ts";
 import { fails, wikimill } from "../support/command.ts";
 import { dumpText } from "../support/entities.ts";
+import { rounds } from "../support/rounds.ts";
 import { assertTables } from "../support/tables.ts";
 import { CAN_MOUNT, chunksIn, digests, fractions, onDisk, sampleEntities, shuffled, site, WORK } from "./helpers.ts";
 
@@ -40,7 +41,9 @@ Deno.test("build gives the same bytes after kill -9 at any stage", async () => {
   const args = ["in.json", ...SIZES], { files, changes } = await undisturbed(here, args);
   await assertTables(here.out, ENTITIES);
 
-  const stages = new Set(), spread = fractions(4, 4).map((fraction, i) => Math.ceil((i + fraction) / 4 * changes));
+  // The last changes come after the manifest.
+  const stages = new Set(), span = (changes - 10) / rounds(4);
+  const spread = fractions(rounds(4), 4).map((fraction, i) => Math.ceil((i + fraction) * span));
   for (const [trial, change] of [3, 30, ...spread, changes - 10].entries()) {
     here.clear();
     stages.add(stageOf(here, await killedAt(change, here, args)));
@@ -73,6 +76,19 @@ Deno.test("build gets there through one kill after another", { ignore: isMissing
     chunks = chunksIn(here.out);
   }
   for (const share of [0.5, 0.1]) stageOf(here, await killedAt(Math.floor(share * changes), here, args));
+  await here.build(args);
+  assert.deepEqual(digests(here.out), files);
+});
+
+Deno.test("build reports a worker that dies, in either pass, and then continues", async () => {
+  using here = site({ "in.json": DUMP });
+  const args = ["in.json", ...SIZES], { files } = await undisturbed(here, args);
+  here.clear();
+  for (const job of ["writeChunk", "regroup", "millRange"]) {
+    const { code, stderr } = await killedAt(Infinity, here, args, { env: { WORKER_DIES_IN: job } });
+    assert.equal(code, 1);
+    assert.match(stderr, /^error: A worker died: .*a fault.*same command again/m);
+  }
   await here.build(args);
   assert.deepEqual(digests(here.out), files);
 });

@@ -6,6 +6,8 @@ import { Bits, PADDING_BYTES } from "../../src/input/bzip2/bits.ts";
 import type { Bzip2Job, Bzip2Result } from "../../src/input/bzip2/job.ts";
 import { findBlockMarker } from "../../src/input/bzip2/marker.ts";
 import { readSource } from "../../src/input/input.ts";
+import { UserError } from "../../src/work/errors.ts";
+import { rounds } from "../support/rounds.ts";
 import {
   assertBytes,
   assertDecodes,
@@ -52,7 +54,7 @@ Deno.test("bzip2 decodes what the bzip2 program encodes", { ignore }, async () =
       await assertDecodes(bzip2(data, level), data, { jobBytes });
     },
   );
-  await fc.assert(property, { seed: 2, numRuns: 100 });
+  await fc.assert(property, { seed: 2, numRuns: 20 * rounds(5) });
 });
 
 Deno.test("bzip2 expands short runs wherever they fall", { ignore }, async () => {
@@ -128,6 +130,19 @@ Deno.test("bzip2 stops at a damaged block, and names its place", { ignore }, asy
     assertBytes(bytes, data.subarray(0, decoded));
     assertUserError(error, new RegExp(`the bzip2 block at byte ${source} is damaged`));
   }
+});
+
+Deno.test("bzip2 takes damaged data only where the bzip2 program does, and agrees with it", { ignore }, async () => {
+  const samples = [text(3000), noise(2000), Buffer.alloc(5000, "aaaaab")].map((data) => bzip2(data));
+  const edits = fc.array(fc.tuple(fc.oneof(fc.nat(60), fc.nat()), fc.nat(255)), { minLength: 1, maxLength: 4 });
+  const property = fc.asyncProperty(fc.constantFrom(...samples), edits, async (sample, edits) => {
+    const damaged = Buffer.from(sample);
+    for (const [place, byte] of edits) damaged[10 + place % (damaged.length - 10)] = byte;
+    const { bytes, error } = await decode(damaged);
+    if (error) assert.ok(error instanceof UserError, error.stack);
+    else assertBytes(bytes, filter("bzip2", ["-d"], damaged));
+  });
+  await fc.assert(property, { seed: 4, numRuns: 300 * rounds(1) });
 });
 
 Deno.test("bzip2 passes on a worker's failure", { ignore }, async () => {

@@ -6,6 +6,7 @@ import { EntityReader } from "../../src/wikidata/scan/entity_reader.ts";
 import { InvalidInput, MAX_NESTING } from "../../src/wikidata/scan/lexer.ts";
 import { scratch, succeeds } from "../support/command.ts";
 import { entitiesArbitrary, entityArbitrary, generateEntities, spell } from "../support/entities.ts";
+import { rounds } from "../support/rounds.ts";
 import { assertTables } from "../support/tables.ts";
 
 const reader = new EntityReader();
@@ -43,7 +44,7 @@ function accepts(read) {
 }
 
 Deno.test("any spelling of any entities gives the rows that JSON.parse leads to", async () => {
-  const entities = (await fc.sample(entitiesArbitrary, { seed: 1, numRuns: 40 })).flat();
+  const entities = (await fc.sample(entitiesArbitrary, { seed: 1, numRuns: 10 * rounds(4) })).flat();
   using folder = scratch();
   Deno.writeTextFileSync(folder.at("in.json"), `[${entities.map((entity, seed) => spell(entity, seed)).join(",")}]`);
   await succeeds(["build", "in.json", "--out", "out", "--file-size", "100k", "--chunk-size", "50k"], {
@@ -69,7 +70,7 @@ Deno.test("the scanner accepts damaged text exactly when JSON.parse does", async
       verdicts[verdict]++;
       if (verdict !== undefined) assert.equal(verdict, accepts(() => JSON.parse(text)));
     }),
-    { seed: 3, numRuns: 6000 },
+    { seed: 3, numRuns: 6000 * rounds(1) },
   );
   assert.ok(verdicts.true > 500 && verdicts.false > 500, JSON.stringify(verdicts));
 });
@@ -104,7 +105,7 @@ Deno.test("an unknown member is set aside whole, under its path, wherever it sta
       const expected = { path: `${path}.novel`, reason: "unknown member", raw: JSON.stringify(value) };
       assert.deepEqual(scan(JSON.stringify(entity)), [expected]);
     }),
-    { seed: 6, numRuns: 500 },
+    { seed: 6, numRuns: 500 * rounds(1) },
   );
 });
 

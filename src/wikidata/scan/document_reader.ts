@@ -1,7 +1,7 @@
 import { textOf } from "../../bytes/byte_buffer.ts";
 import { type EntityReader, NotAnEntity } from "./entity_reader.ts";
 import { memberStep } from "./json_path.ts";
-import { InvalidInput, isBlank } from "./lexer.ts";
+import { InvalidInput, isBlank, PastLimit } from "./lexer.ts";
 import type { Oddity, Scanner } from "./scanner.ts";
 import { BYTE } from "./syntax.ts";
 
@@ -166,8 +166,9 @@ export class DocumentReader {
     return end;
   }
 
-  private recover(start: number, { position, message }: InvalidInput): number {
-    const { end, isLast } = this.stretch, scanner = this.scanner;
+  private recover(start: number, error: InvalidInput): number {
+    const { end, isLast } = this.stretch, { position, message } = error, scanner = this.scanner;
+    const kind = error instanceof PastLimit ? "past a limit" : "invalid JSON";
     const badEnd = this.endOfLines(start);
     const isCutOff = isLast && (position >= end || position === badEnd) && isEmpty(scanner.bytes.subarray(badEnd, end));
     if (isCutOff && !this.tolerance.allowPartial) {
@@ -175,10 +176,10 @@ export class DocumentReader {
     }
     if (!isCutOff && !this.tolerance.skipInvalid) {
       const near = textOf(scanner.bytes, Math.max(start, position - 20), Math.min(end, position + 20));
-      throw new Refusal(position, `invalid JSON: ${message}, near ${JSON.stringify(near)}`, "skipInvalid");
+      throw new Refusal(position, `${kind}: ${message}, near ${JSON.stringify(near)}`, "skipInvalid");
     }
     scanner.countLines(start, badEnd);
-    const [pattern, reason] = isCutOff ? ["(cut off)", "the input ends here"] : ["(invalid JSON)", message];
+    const [pattern, reason] = isCutOff ? ["(cut off)", "the input ends here"] : [`(${kind})`, message];
     return this.skip(undefined, pattern, reason, this.done, Math.max(badEnd, this.done));
   }
 

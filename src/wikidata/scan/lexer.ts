@@ -26,6 +26,9 @@ export class InvalidInput extends Error {
   }
 }
 
+/** Input that may well be JSON, but is more than the scanner takes. */
+export class PastLimit extends InvalidInput {}
+
 export function isBlank(byte: number): boolean {
   return byte === SPACE || byte === TAB || byte === RETURN;
 }
@@ -156,7 +159,7 @@ export class Lexer {
     if (byte === QUOTE) return this.skipString(position);
     if (startsNumber(byte)) return this.readNumber(position);
     if (byte !== OPEN_LIST && byte !== OPEN_OBJECT) return this.keyword(position);
-    if (depth === MAX_NESTING) throw new InvalidInput(position, `values nest more than ${MAX_NESTING} deep`);
+    if (depth === MAX_NESTING) throw new PastLimit(position, `values nest more than ${MAX_NESTING} deep`);
     const closer = byte === OPEN_LIST ? CLOSE_LIST : CLOSE_OBJECT;
     for (position = this.space(position + 1); this.bytes[position] !== closer; position = this.next(position, closer)) {
       if (byte === OPEN_OBJECT) position = this.colon(this.skipString(position));

@@ -6,12 +6,15 @@ import { FOLLOWER, type Glue, parseGlue, type State } from "./glue.ts";
 import type { Rule } from "./grammar.ts";
 import { type JsonPath, memberStep, pathTo } from "./json_path.ts";
 import { ALL, Keys, MAX_KEYS } from "./keys.ts";
-import { InvalidInput, Lexer, startsNumber } from "./lexer.ts";
+import { Lexer, PastLimit, startsNumber } from "./lexer.ts";
 import { BYTE } from "./syntax.ts";
 
 const { CLOSE_LIST, CLOSE_OBJECT, LOWER_N, OPEN_LIST, OPEN_OBJECT, QUOTE } = BYTE;
 const { NONE: NO_TAG, NUMBER_BYTES, ROW } = TOKEN;
 const { END, TEXT, UNKNOWN, VALUE } = FOLLOWER;
+
+/** They are held until their entity ends. A new member in every snak of the largest entity is far fewer. */
+const MAX_ODDITIES = 500_000;
 
 /** A piece of the input that the tables cannot hold as it is. */
 export interface Oddity extends JsonPath {
@@ -244,7 +247,7 @@ export class Scanner extends Lexer {
   private readKey(position: number): number {
     const start = this.tape.length, end = this.string(position);
     this.key = this.keys.pop(this.tape, start);
-    if (this.key > MAX_KEYS) throw new InvalidInput(position, `there are over ${MAX_KEYS} language and site codes`);
+    if (this.key > MAX_KEYS) throw new PastLimit(position, `there are over ${MAX_KEYS} language and site codes`);
     return end;
   }
 
@@ -272,13 +275,19 @@ export class Scanner extends Lexer {
 
   protected setAside(rule: Rule, start: number, reason: string, member?: string): number {
     const end = this.skipValue(start), lastStep = member === undefined ? "" : memberStep(member);
-    this.oddities.push({ ...pathTo(rule, this, lastStep), reason, start, end });
+    this.addOddity(pathTo(rule, this, lastStep), reason, start, end);
     this.passedOver = start;
     return end;
   }
 
   private checkSurrogate(rule: Rule, start: number, end: number): void {
-    if (this.loneSurrogate >= end) return;
-    this.oddities.push({ ...pathTo(rule, this), reason: "lone surrogate, stored as U+FFFD", start, end });
+    if (this.loneSurrogate < end) this.addOddity(pathTo(rule, this), "lone surrogate, stored as U+FFFD", start, end);
+  }
+
+  private addOddity({ path, pattern }: JsonPath, reason: string, start: number, end: number): void {
+    if (this.oddities.length === MAX_ODDITIES) {
+      throw new PastLimit(start, `over ${MAX_ODDITIES} values of one entity do not fit the tables`);
+    }
+    this.oddities.push({ path, pattern, reason, start, end });
   }
 }
