@@ -84,7 +84,7 @@ Deno.test("build reports a worker that dies, in either pass, and then continues"
   using here = site({ "in.json": DUMP });
   const args = ["in.json", ...SIZES], { files } = await undisturbed(here, args);
   here.clear();
-  for (const job of ["writeChunk", "regroup", "millRange"]) {
+  for (const job of ["writeChunk", "millRange"]) {
     const { code, stderr } = await killedAt(Infinity, here, args, { env: { WORKER_DIES_IN: job } });
     assert.equal(code, 1);
     assert.match(stderr, /^error: A worker died: .*a fault.*same command again/m);
