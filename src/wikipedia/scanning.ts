@@ -2,7 +2,7 @@
 import type { ByteBuffer } from "../bytes/byte_buffer.ts";
 
 export const TAB = 9, LINE_FEED = 10, RETURN = 13, SPACE = 32, HASH = 35, AMPERSAND = 38, SLASH = 47, COLON = 58;
-export const LESS = 60, EQUALS = 61, GREATER = 62, OPEN_BRACKET = 91, CLOSE_BRACKET = 93;
+export const LESS = 60, GREATER = 62, OPEN_BRACKET = 91, CLOSE_BRACKET = 93;
 export const OPEN_BRACE = 123, PIPE = 124, CLOSE_BRACE = 125;
 
 /** Where `byte` first stands from `start` on, or else `end`. `view` needs slack after `end`. */

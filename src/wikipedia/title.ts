@@ -1,6 +1,6 @@
 /** From a title as people write it to the title that the page has in a dump, by MediaWiki's rules. */
 import { decodeHTMLStrict } from "entities/decode";
-import { unescape as percentDecode } from "node:querystring";
+import { Buffer } from "node:buffer";
 import { bufferOf, ByteBuffer, textOf } from "../bytes/byte_buffer.ts";
 import * as role from "./characters.ts";
 import { FOREIGN_PREFIXES } from "./interwiki.ts";
@@ -120,9 +120,9 @@ export class TitleParser {
   }
 
   private decode(text: string, place: number): ByteBuffer {
-    const unescaped = place === IN_LINK && text.includes("%") ? percentDecode(text) : text;
+    const unescaped = place === IN_LINK ? percentDecode(text) : text;
     // Normalising takes time that grows with the square of a run of marks, and no title has so long a one.
-    return setText(this.decoded, decodeHTMLStrict(unescaped).slice(0, 4 * MAX_TITLE_BYTES).normalize());
+    return setText(this.decoded, decodeEntities(unescaped).slice(0, 4 * MAX_TITLE_BYTES).normalize());
   }
 
   /** Returns where the name starts. */
@@ -182,4 +182,16 @@ export class TitleParser {
     }
     title.appendFrom(tidy.view, from, tidy.length);
   }
+}
+
+/** A `%` that starts no escape stays. At one, `decodeURIComponent` throws and `querystring` garbles all but ASCII. */
+function percentDecode(text: string): string {
+  return text.replace(/%[0-9a-f]{2}(?:%[89ab][0-9a-f]){0,3}/gi, (escapes) => {
+    return Buffer.from(escapes.replaceAll("%", ""), "hex").toString();
+  });
+}
+
+/** HTML reads `&#128;` to `&#159;` as Windows-1252, and MediaWiki as invalid. */
+function decodeEntities(text: string): string {
+  return decodeHTMLStrict(text.replace(/&#(?:0*1(?:2[89]|[345]\d)|x0*[89][\da-f]);/gi, "\ufffd"));
 }

@@ -17,13 +17,10 @@ function page(id: number, title: string, text: string): string {
     `<timestamp>2026-01-01T00:00:00Z</timestamp><model>wikitext</model><text>${text}</text></revision></page>\n`;
 }
 
-export function pagesIn(xml: string): string[] {
-  return xml.match(/<page>[^]*?<\/page>\n?/g) ?? [];
-}
-
 /** Repeats the pages of a real dump under new ids and titles. The text stays as it is. */
 export function growDump(path: string, xml: string, bytes: number): void {
-  const pages = pagesIn(xml), copies = Math.ceil(bytes / new TextEncoder().encode(pages.join("")).length);
+  const pages = xml.match(/<page>[^]*?<\/page>\n?/g) ?? [];
+  const copies = Math.ceil(bytes / new TextEncoder().encode(pages.join("")).length);
   writeDump(
     path,
     xml.slice(0, xml.indexOf("<page>")),

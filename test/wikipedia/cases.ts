@@ -21,10 +21,13 @@ export const LINK_CASES = [
   ...["math", "chem", "ce", "syntaxhighlight", "source", "score", "hiero", "templatedata", "graph"]
     .map((tag) => [`<${tag}>[[A]]</${tag}>`]),
   ["<ref>[[A]]</ref> <poem>[[B]]</poem> <indicator name=x>[[C]]</indicator> <code>[[D]]</code>\n [[E]]", ..."ABCDE"],
+  ["<ref>[[A]] <ref>[[B]]</ref> [[C]] <ref>[[D]]<!-- <ref> --></ref>", "C", "D"],
+  ["[[A#x->y]] [[B>C]] [[100% Café]]", "100% Café", "A"],
   ["[[A|x<ref>[[B]]</ref>]]", "A", "B"],
   ["<ref>[[A]] <!-- </ref> [[B]]", "A", "B"],
   ['<ref name="a b"/><references><ref name="a b">[[A]]</ref><ref name=c>[[B]]</ref></references>', "A"],
   ['<gallery caption="[[D]]">\nF.png|see [[A]]\nFile:G.png|link=B|x\n[[C]]\n</gallery>', "A", "B", "D"],
+  ["<gallery>\nF.png|[[A\nF.png|[[B|x\n</gallery> [[File:F|link=C|x"],
   ["<nowiki>[[A]] <pre [[B]]", "A", "B"],
   ["<nowiki><!--</nowiki> [[A]] -->", "A"],
   ["<!-- <nowiki> --> [[A]] </nowiki>", "A"],

@@ -8,8 +8,9 @@ import { IN_LINK, type TitleParser } from "../title.ts";
 import { CATEGORY_LINK, CERTAIN, LINK, type ReferenceSink, VIEWED } from "./reference.ts";
 import { type Host, mayBeRelative, relativeTitle } from "./subpages.ts";
 
+/** A `>` makes no tag, and so may stand in a fragment. */
 const ENDS_TARGET = new Uint8Array(256).fill(1, 0, 32);
-for (const character of "<>[]{}|\x7f") ENDS_TARGET[character.charCodeAt(0)] = 1;
+for (const character of "<[]{}|\x7f") ENDS_TARGET[character.charCodeAt(0)] = 1;
 
 export class LinkScanner {
   private readonly linkOptions: Uint8Array[];
@@ -54,14 +55,17 @@ export class LinkScanner {
     if (titles.namespace >= 0) this.sink.add(type, titles, titles.isForeign ? VIEWED : VIEWED | CERTAIN);
   }
 
-  /** Looks for `link=` among the options of a picture, and returns where they end. */
+  /** Looks for `link=` among the options of a picture, and returns where they end. If they never do, none counts. */
   private readOptions(bytes: Uint8Array, start: number, end: number): number {
+    const options: number[] = [];
     for (let at = start, depth = 0; at < end; at++) {
       const byte = bytes[at];
       if (byte === OPEN_BRACKET || byte === scan.OPEN_BRACE) depth++;
       else if (byte === CLOSE_BRACKET || byte === scan.CLOSE_BRACE) depth--;
-      else if (byte === PIPE && depth === 0) this.readOption(bytes, scan.skipSpace(bytes, at + 1, end), end);
-      if (depth < 0) return at;
+      else if (byte === PIPE && depth === 0) options.push(at + 1);
+      if (depth >= 0) continue;
+      for (const option of options) this.readOption(bytes, scan.skipSpace(bytes, option, end), end);
+      return at;
     }
     return end;
   }

@@ -6,7 +6,9 @@ import { attributeOf, type Tag, tagAt } from "./tags.ts";
 
 /** Stands where something was set aside. No title may hold it. */
 const MARKER = 0x7f;
-const GALLERY_LINE_START = new TextEncoder().encode("[[File:F"), GALLERY_LINE_END = new TextEncoder().encode(" ]]");
+const GALLERY_LINE_START = new TextEncoder().encode("[[File:F");
+/** The inner pair keeps the end of the picture from closing a link that its caption leaves open. */
+const GALLERY_LINE_END = new TextEncoder().encode("|[[]]]]");
 const MAX_ATTRIBUTE_BYTES = 1000;
 
 export interface PassageSink {
@@ -38,6 +40,7 @@ export class Preprocessor {
   private unclosed: Tag[] = [];
   private tagEnd = 0;
   private isOnlyIncluding = false;
+  private hasRefTag = false;
 
   constructor(private readonly sink: PassageSink) {}
 
@@ -68,8 +71,10 @@ export class Preprocessor {
     if (tag.role === "gallery") return this.readGallery(element);
     if (start === end) return;
     this.out.length = 0;
+    this.hasRefTag = false;
     this.copy(start, end, tag);
-    this.sink.scanPassage(this.out, showsLinks);
+    // A reference that was left open runs into the next one, and an error is shown in place of both.
+    this.sink.scanPassage(this.out, showsLinks && !(tag.name === "ref" && this.hasRefTag));
   }
 
   /** Each line is read as the picture that it stands for. */
@@ -137,6 +142,7 @@ export class Preprocessor {
       if (tag.role !== (this.isIncluded ? "noinclude" : "includeonly")) return start;
     }
     if (isClosing) return less;
+    if (tag.name === "ref") this.hasRefTag = true;
 
     const isEmpty = bytes[start - 2] === SLASH, close = isEmpty ? start : this.closingTag(tag, start, end);
     if (!isEmpty && close === end) return isIncludeTag ? end : this.copyHtml(less, start);
