@@ -2,12 +2,15 @@
 import { bufferOf, ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { UserError } from "../../work/errors.ts";
 import { ID_LETTERS } from "../entity_id.ts";
+import { BYTE } from "../scan/syntax.ts";
 import { ENTITIES, type MapTable, type Table } from "../schema.ts";
 import type { EntitySet } from "../sets.ts";
 import type { Cursor } from "./cursor.ts";
 import { isMap, mapOf, mapPosition } from "./dump_shape.ts";
-import { COMMA, enclose, LIST, memberStart, OBJECT, OBJECT_END, put, putByte } from "./json_bytes.ts";
+import { enclose, memberStart, put, putByte } from "./json_bytes.ts";
 import { type Series, setsWithEntities, type Source } from "./source.ts";
+
+const { CLOSE_OBJECT, COMMA, OPEN_LIST, OPEN_OBJECT } = BYTE;
 
 /** The order in which an entity's rows must come: its own, then its maps', by key. */
 export function compareSeries(one: Series, other: Series): number {
@@ -88,7 +91,7 @@ export class EntityWriter {
     if (!this.map!.table.holdsLists) {
       put(out, this.map!.headings.get(key!).withRow);
       out.appendFrom(json.view, start, end);
-      putByte(out, OBJECT_END);
+      putByte(out, CLOSE_OBJECT);
     } else if (key !== undefined || end > start) {
       const waiting = this.waiting, spans = this.lists.get(key ?? "") ?? this.lists.getOrInsert(key ?? "", []);
       spans.push(waiting.length, waiting.length + end - start);
@@ -99,7 +102,7 @@ export class EntityWriter {
   /** Returns where in `out` the entity starts. */
   end(): number {
     this.advanceTo(undefined);
-    enclose(this.out, this.start, OBJECT);
+    enclose(this.out, this.start, OPEN_OBJECT);
     return this.start;
   }
 
@@ -107,7 +110,7 @@ export class EntityWriter {
   private advanceTo(table: Table | undefined): void {
     const { out } = this, maps = this.mapsByLetter.get(this.id[0])!;
     if (this.lists.size > 0) this.putLists();
-    if (this.map) enclose(out, this.mapStart, OBJECT);
+    if (this.map) enclose(out, this.mapStart, OPEN_OBJECT);
     this.map = undefined;
     while (this.map === undefined && this.nextMap < maps.length) {
       const map = maps[this.nextMap++];
@@ -115,7 +118,7 @@ export class EntityWriter {
       put(out, map.start);
       this.mapStart = out.length;
       if (map.table === table) this.map = map;
-      else enclose(out, out.length, OBJECT);
+      else enclose(out, out.length, OPEN_OBJECT);
     }
   }
 
@@ -131,9 +134,9 @@ export class EntityWriter {
         const row = out.length;
         put(out, heading.echo);
         out.appendFrom(waiting.view, spans[i], spans[i + 1]);
-        enclose(out, row, OBJECT);
+        enclose(out, row, OPEN_OBJECT);
       }
-      enclose(out, first, LIST);
+      enclose(out, first, OPEN_LIST);
     }
     this.lists.clear();
     waiting.length = 0;

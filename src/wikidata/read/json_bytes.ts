@@ -1,8 +1,9 @@
 /** Writes JSON as bytes. Each member or element is written after a comma, and `enclose` makes the first a bracket. */
 import { bufferOf, type ByteBuffer } from "../../bytes/byte_buffer.ts";
+import { BYTE } from "../scan/syntax.ts";
 
-export const COMMA = 44, COLON = 58, OBJECT = 123, OBJECT_END = 125, LIST = 91;
-const QUOTE = 34, LIST_END = 93;
+const { CLOSE_LIST, CLOSE_OBJECT, OPEN_OBJECT, QUOTE } = BYTE;
+const encoder = new TextEncoder();
 
 /** By byte, for those that cannot stand in a string. */
 const ESCAPES = Array.from(
@@ -19,11 +20,16 @@ export function putByte(out: ByteBuffer, byte: number): void {
   out.bytes[out.length++] = byte;
 }
 
+export function putText(out: ByteBuffer, text: string): void {
+  out.reserve(3 * text.length);
+  out.length = out.length + encoder.encodeInto(text, out.bytes.subarray(out.length)).written | 0;
+}
+
 /** Makes an object or a list of all that was written from `start` on. */
-export function enclose(out: ByteBuffer, start: number, opener: typeof OBJECT | typeof LIST): void {
+export function enclose(out: ByteBuffer, start: number, opener: typeof BYTE.OPEN_OBJECT | typeof BYTE.OPEN_LIST): void {
   if (out.length === start) putByte(out, opener);
   else out.bytes[start] = opener;
-  putByte(out, opener === OBJECT ? OBJECT_END : LIST_END);
+  putByte(out, opener === OPEN_OBJECT ? CLOSE_OBJECT : CLOSE_LIST);
 }
 
 /** `,"name":` */

@@ -5,7 +5,7 @@ import { Cursor, ENDED, type Slice } from "./cursor.ts";
 import { compareSeries, EntityWriter } from "./entity_writer.ts";
 import { idOf } from "./ids.ts";
 import { put } from "./json_bytes.ts";
-import { restore } from "./restore.ts";
+import { Restorer } from "./restore.ts";
 import type { Wanted } from "./row_shape.ts";
 import { RowWriter } from "./row_writer.ts";
 import type { SetAside } from "./set_aside.ts";
@@ -41,7 +41,7 @@ export async function* mergeEntities(source: Source, selection: Selection): Asyn
     .map((series) => new Cursor(series, slicesOf(series), writers.get(series.table)!));
   await mapAtOnce(cursors, LOADS_AT_ONCE, (cursor) => cursor.load());
   const queue = new Queue(cursors.map(({ id }) => id)), writer = new EntityWriter(source);
-  const { out } = writer;
+  const { out } = writer, restorer = new Restorer(out);
   while (queue.leastId !== ENDED) {
     const ids: string[] = [];
     let restored = 0;
@@ -58,7 +58,7 @@ export async function* mergeEntities(source: Source, selection: Selection): Asyn
       const start = writer.end();
       if (setAside && !setAside.covers(id)) await setAside.load(id);
       const members = setAside?.of(id);
-      if (members) restore(out, start, members);
+      if (members) restorer.restore(start, writer.id, members);
       restored += members?.length ?? 0;
     }
     yield { json: out.contents(), ids, restored };

@@ -2,10 +2,13 @@
 import type { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { ColumnReader } from "../../parquet/read/column_reader.ts";
 import type { LeafType } from "../../parquet/schema.ts";
+import { BYTE } from "../scan/syntax.ts";
 import { ENTITIES, LABELS, type Table, type TableField } from "../schema.ts";
 import { FILED_BY, FIRST_MEMBERS } from "./dump_shape.ts";
-import { COLON, COMMA, enclose, LIST, OBJECT, put, putByte, putNumber, putString } from "./json_bytes.ts";
+import { enclose, put, putByte, putNumber, putString } from "./json_bytes.ts";
 import { ALWAYS, type Items, Level, pathOf, Shape, type Wanted } from "./row_shape.ts";
+
+const { COLON, COMMA, OPEN_LIST, OPEN_OBJECT } = BYTE;
 
 export class RowWriter {
   /** All that must be loaded, but for `id`. */
@@ -66,7 +69,7 @@ function writeParts({ parts, masks, listBits, blanks, level }: Shape, out: ByteB
     else if (items !== undefined) writeItems(items, out);
     else {
       writeParts(object!, out);
-      enclose(out, start, OBJECT);
+      enclose(out, start, OPEN_OBJECT);
     }
   }
   for (let i = 0; i < blanks.length; i++) {
@@ -98,7 +101,7 @@ function writeItems({ item, keys, levels, blank }: Items, out: ByteBuffer): void
     if (!writeParts(item, out)) put(out, blank);
     level.slot++;
   } while (lead.repetitions[lead.slot + levels[0].slot] === level.depth);
-  enclose(out, start, keys === undefined ? LIST : OBJECT);
+  enclose(out, start, keys === undefined ? OPEN_LIST : OPEN_OBJECT);
 }
 
 function writeKey(keys: ColumnReader, level: Level, out: ByteBuffer): void {

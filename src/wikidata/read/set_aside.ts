@@ -4,8 +4,9 @@ import type { GroupReader } from "../../parquet/read/group_reader.ts";
 import { ParquetFile } from "../../parquet/read/parquet_file.ts";
 import { within } from "../../parquet/read/search.ts";
 import { MIB } from "../../work/units.ts";
-import { NOT_AN_ID, parseId, SORT_KEYS, sortKey } from "../entity_id.ts";
-import type { Member } from "./restore.ts";
+import { codeOf, NOT_AN_ID, SORT_KEYS } from "../entity_id.ts";
+import { sortKeyOf } from "./ids.ts";
+import type { Member } from "./patch.ts";
 import { keeps, type Scope } from "./scope.ts";
 import type { Source } from "./source.ts";
 
@@ -28,9 +29,13 @@ export class SetAside {
   private readonly members = new Map<number, Member[]>();
   private windowEnd = 0;
 
-  private constructor(private readonly scope: Scope, private readonly parts: Part[]) {}
+  private constructor(
+    private readonly scope: Scope,
+    private readonly parts: Part[],
+    private readonly ids?: Set<number>,
+  ) {}
 
-  /** Only members within `scope` are given. With `ids`, it may lack the members of other entities. */
+  /** Only members within `scope` are given. With `ids`, only those of these entities. */
   static async open(source: Source, scope: Scope, ids?: string[]): Promise<SetAside> {
     const parts: Part[] = [];
     for (const { path, superseded: lost } of source.manifest?.quarantine ?? []) {
@@ -39,7 +44,7 @@ export class SetAside {
         if (!ids || within(ids, group.bounds("id")).length > 0) parts.push({ group, superseded });
       }
     }
-    const setAside = new SetAside(scope, parts);
+    const setAside = new SetAside(scope, parts, ids && new Set(ids.map(sortKeyOf)));
     for (const part of parts) await setAside.survey(part);
     return setAside;
   }
@@ -62,13 +67,19 @@ export class SetAside {
     this.windowEnd = end * BUCKET;
     this.members.clear();
     for (const part of this.parts.filter(({ buckets }) => buckets!.some((each) => each >= first && each < end))) {
+      const stepsAt = reading(path, (text) => this.stepsWithinScope(text)), reasonAt = reading(reason, (text) => text);
+      // In JSON, a line can end only between tokens.
+      const rawAt = reading(raw, (text) => text.replace(/[\r\n][ \t]*/g, ""));
       await this.forEachRow(part, (owner) => {
-        if (owner < id || owner >= this.windowEnd) return;
-        const [pathText, reasonText, rawText] = [path, reason, raw].map((column) => column.text(column.peek())!);
-        const steps = stepsOf(pathText), member = { steps, reason: reasonText, raw: rawText };
-        if (steps.length > 0 && keeps(this.scope, steps)) this.members.getOrInsert(owner, []).push(member);
+        const steps = owner >= id && owner < this.windowEnd && stepsAt();
+        if (steps) this.members.getOrInsert(owner, []).push({ steps, reason: reasonAt(), raw: rawAt() });
       });
     }
+  }
+
+  private stepsWithinScope(path: string): Member["steps"] | undefined {
+    const steps = stepsOf(path);
+    return steps.length > 0 && keeps(this.scope, steps) ? steps : undefined;
   }
 
   private async survey(part: Part): Promise<void> {
@@ -85,16 +96,21 @@ export class SetAside {
   private forEachRow({ group, superseded }: Part, visit: (id: number) => void): Promise<void> {
     const { columns } = this, [id, , , , entity] = columns;
     return group.read(columns, { from: 0, to: group.rows }, () => {
+      const ownerAt = reading(id, (text) => codeOf(text) === NOT_AN_ID ? undefined : sortKeyOf(text));
       for (let row = 0; row < group.rows; row++) {
-        const code = id.peek(), { data: { bytes }, starts, ends } = id;
-        const isKept = entity.peek() >= 0 && !superseded.has(entity.integer(entity.peek()));
-        if (isKept && code >= 0 && parseId(bytes, starts[code], ends[code]) !== NOT_AN_ID) {
-          visit(sortKey(bytes, starts[code], ends[code]));
-        }
+        const isKept = id.peek() >= 0 && entity.peek() >= 0 && !superseded.has(entity.integer(entity.peek()));
+        const owner = isKept ? ownerAt() : undefined;
+        if (owner !== undefined && (this.ids?.has(owner) ?? true)) visit(owner);
         for (const column of columns) column.next();
       }
     });
   }
+}
+
+/** Gives what the current row's text stands for, until the column is loaded again. Most texts come many times. */
+function reading<Value>(column: ColumnReader, convert: (text: string) => Value): () => Value {
+  const known = new Map<number, Value>(), compute = (code: number): Value => convert(column.text(code)!);
+  return () => known.getOrInsertComputed(column.peek(), compute);
 }
 
 /** `$.claims.P31[0]["a b"]` has the steps `claims`, `P31`, 0 and `a b`. */
