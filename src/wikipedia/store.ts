@@ -12,11 +12,16 @@ const MEMORY_LIMIT = "1500MB";
 const PAGE_FILES_AT_ONCE = 4;
 
 export class Store implements Disposable {
-  private constructor(readonly folder: string, readonly manifest: Manifest, private readonly database: Database) {}
+  private constructor(
+    readonly folder: string,
+    readonly manifest: Manifest,
+    private readonly place: (path: string) => string,
+    private readonly database: Database,
+  ) {}
 
-  /** Each table becomes a view. */
-  static async open(folder: string, manifest: Manifest): Promise<Store> {
-    const store = new Store(folder, manifest, await openDatabase({ memory_limit: MEMORY_LIMIT }));
+  /** Each table becomes a view. `place` says where a file of the manifest is. */
+  static async open(folder: string, manifest: Manifest, place = (path: string) => join(folder, path)): Promise<Store> {
+    const store = new Store(folder, manifest, place, await openDatabase({ memory_limit: MEMORY_LIMIT }));
     for (const table of PARSED_TABLES) {
       await store.run(`CREATE VIEW ${table} AS FROM ${store.scanOf(filesOf(manifest, table))}`);
     }
@@ -65,15 +70,14 @@ export class Store implements Disposable {
   }
 
   private scanOf(files: { path: string }[]): string {
-    return readParquet(files.map(({ path }) => join(this.folder, path)));
+    return readParquet(files.map(({ path }) => this.place(path)));
   }
 
   private readonly explain = (error: Error): never => {
     if (/^(Parser|Binder|Catalog) Error/.test(error.message)) throw error;
+    const [cause] = error.message.split("\n");
     throw new UserError(
-      `Cannot read the tables in ${this.folder}: ${
-        error.message.split("\n")[0]
-      }. If they are damaged, parse the dump again.`,
+      `Cannot read the tables in ${this.folder}: ${cause}. If they are damaged, parse the dump again.`,
     );
   };
 }

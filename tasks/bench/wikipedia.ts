@@ -3,16 +3,16 @@ import { Command, Option } from "@commander-js/extra-typings";
 import { existsSync } from "node:fs";
 import { basename, join } from "node:path";
 import { fileURLToPath } from "node:url";
-import { count, size } from "../../src/cli/arguments.ts";
+import { count, list, size } from "../../src/cli/arguments.ts";
 import { readManifest } from "../../src/wikipedia/manifest.ts";
 import { remove } from "../../src/work/files.ts";
-import { formatCount } from "../../src/work/units.ts";
+import { formatBytes, formatCount } from "../../src/work/units.ts";
 import { measure, requireGnuTime } from "./measure.ts";
-import type { Program } from "./programs.ts";
+import { type Program, wikimillCommand } from "./programs.ts";
 import { describeMachine, medianRun, megabytes, type Result, resultsTable } from "./report.ts";
-import { graphTitle, growDump, writeGraphDump, writeHostileDump } from "./wikipedia_inputs.ts";
+import { graphTitle, growDump, writeGraphDump, writeHostileDump, writeShapedDump } from "./wikipedia_inputs.ts";
+import { SHAPES } from "./wikipedia_shapes.ts";
 
-const WIKIPEDIA = [Deno.execPath(), "run", "-A", fileURLToPath(new URL("../../main.ts", import.meta.url)), "wikipedia"];
 const PEER = fileURLToPath(new URL("wikipedia_peer.ts", import.meta.url));
 const PEER_BYTES = 10e6;
 const FAVORITES = 100;
@@ -31,10 +31,16 @@ const HOSTILE = [
   ["<b "],
   ["<!--"],
   ["<gallery>a|", "</gallery>"],
+  ["[[%41"],
+  ["{{{{{|", "}}}}}"],
 ];
 
+function wikipedia(...args: string[]): string[] {
+  return wikimillCommand(["wikipedia", ...args]);
+}
+
 function parseProgram(name: string, dump: string): Program {
-  return { name, command: (out) => [...WIKIPEDIA, "parse", dump, "--out", out] };
+  return { name, command: (out) => wikipedia("parse", dump, "--out", out) };
 }
 
 function run([program, ...args]: string[]): string {
@@ -97,10 +103,10 @@ async function benchGraph({ articles, links, runs, dir, only = "" }: GraphOption
   Deno.writeTextFileSync(favorites, Array.from({ length: FAVORITES }, (_, i) => `${graphTitle(i)}\n`).join(""));
   const wanted = String(Math.ceil(articles / 70));
   const programs: Program[] = [
-    { name: "parse", command: () => (remove(parsed), [...WIKIPEDIA, "parse", dump, "--out", parsed]) },
+    { name: "parse", command: () => (remove(parsed), wikipedia("parse", dump, "--out", parsed)) },
     {
       name: `select, ${FAVORITES} favorites, --count ${wanted}`,
-      command: (out) => [...WIKIPEDIA, "select", parsed, "--favorites", favorites, "--count", wanted, "--out", out],
+      command: (out) => wikipedia("select", parsed, "--favorites", favorites, "--count", wanted, "--out", out),
     },
   ];
   const results = await measureAll(programs.filter(({ name }) => name.startsWith(only)), runs);
@@ -118,6 +124,24 @@ async function benchHostile({ dir }: { dir: string }): Promise<void> {
       times.push(`${(await measure(parseProgram("parse", join(dir, "hostile.xml")))).cpuSeconds.toFixed(2)} s`);
     }
     console.log(`| \`${units.join("…").replaceAll("|", "\\|")}\` | ${times.join(" | ")} |`);
+  }
+}
+
+async function benchShapes(options: { size: number; shapes?: string[]; workers?: string; dir: string }): Promise<void> {
+  const dump = join(options.dir, "shape.xml"), parsed = join(options.dir, "shape-parsed");
+  const parse = ["parse", dump, "--out", parsed, ...options.workers ? ["--workers", options.workers] : []];
+  console.log("| Shape | `parse` | adding `--text-files` | `select`, all |\n| --- | --: | --: | --: |");
+  for (const name of options.shapes ?? Object.keys(SHAPES)) {
+    writeShapedDump(dump, SHAPES[name], options.size);
+    remove(parsed);
+    const cells: string[] = [];
+    for (
+      const args of [() => parse, () => [...parse, "--text-files"], (out: string) => ["select", parsed, "--out", out]]
+    ) {
+      const { cpuSeconds, peakBytes } = await measure({ name, command: (out) => wikipedia(...args(out)) });
+      cells.push(`${(cpuSeconds / options.size * 1e9).toFixed(0)} s/GB, ${formatBytes(peakBytes)}`);
+    }
+    console.log(`| ${name} | ${cells.join(" | ")} |`);
   }
 }
 
@@ -150,4 +174,9 @@ bench.command("graph").description("parse and select from a generated graph")
   .option(...RUNS).requiredOption(...DIR).action(benchGraph);
 bench.command("hostile").description("parse pages of unclosed and deeply nested markup")
   .requiredOption(...DIR).action(benchHostile);
+bench.command("shapes").description("parse and select from wikis of odd kinds")
+  .option("--size <size>", "XML of each", size(1), 100e6)
+  .option("--shapes <names>", `some of ${Object.keys(SHAPES).join(", ")}`, list)
+  .option("--workers <n>", "passed on to parse")
+  .requiredOption(...DIR).action(benchShapes);
 await bench.parseAsync(Deno.args, { from: "user" });

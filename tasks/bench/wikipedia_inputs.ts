@@ -1,4 +1,5 @@
 /** Makes the dumps that the Wikipedia benchmark reads. */
+import { Buffer } from "node:buffer";
 import { TextWriter } from "../../src/wikipedia/text_writer.ts";
 
 const HEAD = '<mediawiki version="0.11" xml:lang="en">\n';
@@ -12,9 +13,12 @@ function writeDump(path: string, head: string, pages: Iterable<string>): void {
   file.flush();
 }
 
-function page(id: number, title: string, text: string): string {
-  return `<page><title>${title}</title><ns>0</ns><id>${id}</id><revision><id>${id}</id>` +
-    `<timestamp>2026-01-01T00:00:00Z</timestamp><model>wikitext</model><text>${text}</text></revision></page>\n`;
+export function page(id: number, title: string, text: string): string {
+  const [namespace, model] = title.startsWith("Module:")
+    ? [828, "Scribunto"]
+    : [title.startsWith("Template:") ? 10 : 0, "wikitext"];
+  return `<page><title>${title}</title><ns>${namespace}</ns><id>${id}</id><revision><id>${id}</id>` +
+    `<timestamp>2026-01-01T00:00:00Z</timestamp><model>${model}</model><text>${text}</text></revision></page>\n`;
 }
 
 /** Repeats the pages of a real dump under new ids and titles. The text stays as it is. */
@@ -85,4 +89,19 @@ export function writeHostileDump(path: string, [unit, closing = ""]: string[], b
   const times = Math.ceil(bytes / (unit.length + closing.length));
   const text = (unit.repeat(times) + closing.repeat(times)).replaceAll("&", "&amp;").replaceAll("<", "&lt;");
   writeDump(path, HEAD, [page(1, "Hostile", text)]);
+}
+
+/** Writes the pages that `pagesAt` gives for 0, 1, 2 and on, until they take `bytes`. */
+export function writeShapedDump(path: string, pagesAt: (index: number) => string, bytes: number): void {
+  writeDump(
+    path,
+    HEAD,
+    function* (): Generator<string> {
+      for (let index = 0; bytes > 0; index++) {
+        const pages = pagesAt(index);
+        bytes -= Buffer.byteLength(pages);
+        yield pages;
+      }
+    }(),
+  );
 }

@@ -59,7 +59,7 @@ Deno.test("build takes a folder in which a run failed before its first chunk", a
 
 Deno.test("build never replaces what it did not write", async () => {
   using here = site({ "in.json": DUMP, out: "a file" });
-  await fails(here.command(["in.json"]), /Cannot build into out: it is a file/, { cwd: here.path });
+  await fails(here.command(["in.json"]), /Cannot write into out: it is a file/, { cwd: here.path });
   here.clear();
 
   Deno.mkdirSync(`${here.out}/wikidata-labels`, { recursive: true });

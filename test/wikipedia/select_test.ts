@@ -2,8 +2,9 @@ import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { TitleParser } from "../../src/wikipedia/title.ts";
 import { readingsOf } from "../../src/wikipedia/select/list.ts";
+import { digests } from "../build/helpers.ts";
 import { fails, scratch, succeeds, wikimill } from "../support/command.ts";
-import { column, DEMO, lines, query, readExport, site, write } from "./support.ts";
+import { column, DEMO, dumpXml, lines, query, readExport, site, write } from "./support.ts";
 
 Deno.test("select chooses from a parse", async (t) => {
   using folder = scratch();
@@ -94,6 +95,47 @@ Deno.test("select chooses from a parse", async (t) => {
     await fails(select(), /articles.txt is not part of a selection/);
     assert.deepEqual(articles(), before);
   });
+});
+
+Deno.test("quotes in titles and folders stay text, and a selection is the same each time", async () => {
+  using folder = scratch();
+  const parsed = folder.at(`it's "a=b" *?`), title = `Rock 'n' "roll"; -- \\ & $1`;
+  const pages = [
+    { title, text: `{{O'Box/{{{1}}}}} [[Old's]]` },
+    { title: "Template:O'Box/'a", text: "" },
+    { title: "Template:O'Boxes", text: "" },
+    { title: "Old's", text: "#REDIRECT [[Older's]]" },
+    { title: "Older's", text: `#REDIRECT [[${title}]]` },
+    { id: 1, title, text: "" },
+  ];
+  await succeeds(["wikipedia", "parse", write(folder.at("it's.xml"), dumpXml(pages)), "--out", parsed, "--text-files"]);
+  const favorites = write(folder.at("list"), `${title}\n${title}')\n`),
+    [one, other] = ["o'ne", "other"].map((name) => folder.at(name));
+  for (const out of [one, other]) {
+    const { stderr } = await wikimill(["wikipedia", "select", parsed, "--favorites", favorites, "--out", out]);
+    assert.ok(stderr.includes(`is no page. Did you mean "${title}"?`), stderr);
+  }
+  assert.deepEqual(digests(one), digests(other));
+  assert.deepEqual(lines(`${one}/articles.txt`), [title.replaceAll(" ", "_")]);
+  assert.deepEqual(
+    readExport(Deno.readTextFileSync(`${one}/pages.xml`)).map((page) => [page.title, page["revision/text"]]),
+    [
+      [title, pages[0].text],
+      ["Template:O'Box/'a", ""],
+      ["Old's", pages[4].text],
+      ["Older's", pages[4].text],
+    ],
+  );
+});
+
+Deno.test("select refuses templates that nest past its limit", async () => {
+  using folder = scratch();
+  const chain = Array.from({ length: 300 }, (_, i) => ({ title: i ? `Template:T${i}` : "Top", text: `{{T${i + 1}}}` }));
+  await succeeds(["wikipedia", "parse", write(folder.at("dump.xml"), dumpXml(chain)), "--out", folder.at("parsed")]);
+  await fails(
+    ["wikipedia", "select", folder.at("parsed"), "--out", folder.at("out")],
+    /more than 200 deep, down to "Template:T201"/,
+  );
 });
 
 Deno.test("a line of a list may be a URL, a link or an item", () => {

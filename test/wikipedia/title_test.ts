@@ -2,6 +2,7 @@ import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { defaultNamespaces, MAIN } from "../../src/wikipedia/site.ts";
 import { IN_LINK, TitleParser } from "../../src/wikipedia/title.ts";
+import { rounds } from "../support/rounds.ts";
 import { site } from "./support.ts";
 
 const english = new TitleParser(site());
@@ -105,7 +106,7 @@ Deno.test("a normalised title stays as it is", () => {
       valid++;
       assert.equal(titleOf(english.text), first);
     }),
-    { seed: 6, numRuns: 3000 },
+    { seed: 6, numRuns: 3000 * rounds(1) },
   );
   assert.ok(valid > 1000);
 });

@@ -5,6 +5,7 @@ import { IN_CALL, TitleParser } from "../../src/wikipedia/title.ts";
 import { RedirectReader } from "../../src/wikipedia/wikitext/redirect.ts";
 import * as reference from "../../src/wikipedia/wikitext/reference.ts";
 import { PageScanner } from "../../src/wikipedia/wikitext/scanner.ts";
+import { rounds } from "../support/rounds.ts";
 import { LINK_CASES, TEMPLATE_CASES } from "./cases.ts";
 import { site } from "./support.ts";
 
@@ -153,7 +154,7 @@ Deno.test("any markup yields only valid titles, and leaves nothing behind for th
       }
       assert.deepEqual(scan("]] [[A]] }} {{B}} -->").map(({ title }) => title), ["A", "Template:B"]);
     }),
-    { seed: 6, numRuns: 3000 },
+    { seed: 6, numRuns: 3000 * rounds(1) },
   );
 });
 
@@ -165,7 +166,7 @@ Deno.test("nowiki hides any markup", () => {
         "Template:B",
       ]);
     }),
-    { seed: 6, numRuns: 1000 },
+    { seed: 6, numRuns: 1000 * rounds(1) },
   );
 });
 

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { bufferOf, textOf } from "../../src/bytes/byte_buffer.ts";
 import { allocateKeys, KeySet } from "../../src/wikipedia/key_set.ts";
 import { walkPages } from "../../src/wikipedia/parse/walk.ts";
+import { rounds } from "../support/rounds.ts";
 import { dumpXml, escapeXml, readExport, site } from "./support.ts";
 
 function read(xml: string | Uint8Array) {
@@ -38,8 +39,44 @@ Deno.test("text is read as a strict XML parser reads it", () => {
       const xml = withPage(`<revision><text a='">'>${pieces.join("")}</text></revision>`);
       assert.equal(read(xml).pages[0].text, readExport(xml)[0]["revision/text"]);
     }),
-    { seed: 6, numRuns: 1000 },
+    { seed: 6, numRuns: 1000 * rounds(1) },
   );
+});
+
+Deno.test("a damaged document is refused, or read as a strict XML parser reads it", () => {
+  const xml = dumpXml({ A: "é & <b>\n", "B b": "[[A]]" });
+  const insertion = fc.constantFrom(
+    "",
+    ..."< > / & ; \" ' = ! ? : - ] \0 \r é <!-- --> <![CDATA[ ]]> <a> </a> <a/> &#".split(" "),
+    " ",
+  );
+  const edit = fc.tuple(fc.nat(xml.length), fc.nat(3), insertion);
+  let agreed = 0;
+  fc.assert(
+    fc.property(fc.array(edit, { minLength: 1, maxLength: 2 }), (edits) => {
+      const damaged = edits.reduce((text, [at, cut, more]) => text.slice(0, at) + more + text.slice(at + cut), xml);
+      let ours, theirs;
+      try {
+        ours = read(damaged);
+      } catch (error) {
+        return assert.equal(error.name, "UserError", error.stack);
+      }
+      if (!ours.isWhole) return;
+      try {
+        theirs = readExport(damaged);
+      } catch {
+        // Where the strict parser sees a fault that this one does not, no page may be lost.
+        return assert.equal(ours.pages.length, 2);
+      }
+      assert.deepEqual(
+        ours.pages.map(({ title, text }) => [title, text]),
+        theirs.map((page) => [page.title, page["revision/text"]]),
+      );
+      agreed++;
+    }),
+    { seed: 6, numRuns: 3000 * rounds(1) },
+  );
+  assert.ok(agreed > 50, `${agreed}`);
 });
 
 Deno.test("a document that is cut anywhere gives its whole pages and is known to be cut", () => {

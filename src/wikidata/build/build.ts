@@ -3,6 +3,7 @@ import type { HubFlags } from "../../hub/settings.ts";
 import { UserError } from "../../work/errors.ts";
 import { remove, writeJson } from "../../work/files.ts";
 import { lockFolder } from "../../work/lock.ts";
+import { makeOutFolder } from "../../work/out_folder.ts";
 import { Pool } from "../../work/pool.ts";
 import { type Progress, startProgress } from "../../work/progress.ts";
 import { counted, formatBytes } from "../../work/units.ts";
@@ -21,7 +22,7 @@ import { WorkFolder } from "../work_folder.ts";
 import type { WorkerPool } from "../worker.ts";
 import { type LocalFile, outcomeOf, partFiles, putInPlace } from "./finish.ts";
 import { findInputs, type Inputs } from "./inputs.ts";
-import { begunJob, checkFiles, checkUnused, makeOutFolder, usedFolder } from "./out_folder.ts";
+import { begunJob, checkFiles, checkUnused, usedFolder } from "./out_folder.ts";
 import { chooseSizes, chooseWorkers, defaultMemory } from "./resources.ts";
 
 const PASSES = { split: "Reading", mill: "Writing" };

@@ -11,14 +11,6 @@ import { QUARANTINE_FOLDER } from "./finish.ts";
 
 const WAY_OUT = "use another --out, or delete the folder if it holds nothing else";
 
-export function makeOutFolder(out: string): void {
-  if (out === "") throw new UserError("--out is empty. Give it a folder.");
-  if (ifFound(() => Deno.statSync(out))?.isDirectory === false) {
-    throw new UserError(`Cannot build into ${out}: it is a file. Give --out a folder.`);
-  }
-  Deno.mkdirSync(out, { recursive: true });
-}
-
 /** A run that ended before its first chunk has no claim on the folder. */
 export function begunJob(folder: WorkFolder): Job | undefined {
   const job = readJob(folder.job), [firstChunk] = job ? chunkLedger(folder).entries() : [];

@@ -1,15 +1,15 @@
 /** The second pass: from the chunks to the tables. It reads no XML, and is done again if it is interrupted. */
 import { basename } from "node:path";
-import { syncFiles } from "../../work/files.ts";
 import { inOrder } from "../../work/in_order.ts";
 import { startProgress } from "../../work/progress.ts";
 import { counted, MIB } from "../../work/units.ts";
 import { type GraphRecord, GraphWriter, readGraph } from "../graph.ts";
-import { GRAPH_FILE, type Job, type Manifest } from "../manifest.ts";
+import { GRAPH_FILE, type Job } from "../manifest.ts";
 import { TableWriter, type WrittenFile } from "../table_writer.ts";
 import { PARSED_TABLES, type ParsedTable, REFERENCE_TABLES } from "../tables.ts";
 import type { WorkerPool } from "../worker.ts";
 import { buildCatalog, type Catalog } from "./catalog.ts";
+import type { Plan } from "./plan.ts";
 import { writeRanks } from "./ranks.ts";
 import type { ChunkEntry } from "./read.ts";
 import { resolveRedirects } from "./redirects.ts";
@@ -17,13 +17,6 @@ import { withoutRepeats } from "./repeats.ts";
 import type { WorkFolder } from "./work_folder.ts";
 
 const FILE_BYTES = 256 * MIB;
-
-/** A finished parse whose files are not in their places yet. */
-export interface Plan {
-  manifest: Manifest;
-  /** By the path of each file in the parse, its name in the work folder. */
-  staged: Record<string, string>;
-}
 
 type Writers = Record<Exclude<ParsedTable, "pages">, TableWriter>;
 
@@ -64,15 +57,7 @@ export async function link(job: Job, chunks: ChunkEntry[], folder: WorkFolder, p
       return { ...file, path };
     })
   );
-  await syncFiles(Object.values(staged).map((name) => folder.at(name)));
-  const counts = {
-    xmlBytes: sum(({ xmlBytes }) => xmlBytes),
-    read,
-    kinds,
-    repeated,
-    withoutText,
-    redirects,
-  };
+  const counts = { xmlBytes: sum(({ xmlBytes }) => xmlBytes), read, kinds, repeated, withoutText, redirects };
   const partial = chunks.flatMap(({ partial }) => partial ?? []);
   return { manifest: { ...job, site: chunks[0].site!, counts, graph, partial, superseded, files }, staged };
 }

@@ -1,17 +1,18 @@
 /** `wikimill wikipedia parse`: claims the folder, runs the two passes and puts the files in place. */
-import { dirname, join } from "node:path";
+import { join } from "node:path";
 import { identify, otherInputs } from "../../input/identity.ts";
 import { UserError } from "../../work/errors.ts";
-import { exists, ifFound, remove, writeJson } from "../../work/files.ts";
+import { exists, remove, writeJson } from "../../work/files.ts";
 import { lockFolder } from "../../work/lock.ts";
+import { makeOutFolder } from "../../work/out_folder.ts";
 import { Pool } from "../../work/pool.ts";
-import { FORMAT, GRAPH_FILE, type Job, type Manifest, manifestPath, readManifest, readStamped } from "../manifest.ts";
-import { makeFolder } from "../output_folder.ts";
+import { FORMAT, GRAPH_FILE, type Job, type Manifest, readManifest, readStamped } from "../manifest.ts";
 import { PARSED_TABLES } from "../tables.ts";
 import type { WorkerPool } from "../worker.ts";
-import { link, type Plan } from "./link.ts";
+import { link } from "./link.ts";
+import { discardWork, type Plan, putInPlace, readPlan, savePlan } from "./plan.ts";
 import { chunkLedger, noPages, readDump, type ReadOptions } from "./read.ts";
-import { damagedWorkFile, WorkFolder } from "./work_folder.ts";
+import { WorkFolder } from "./work_folder.ts";
 
 export interface ParseOptions extends ReadOptions {
   out: string;
@@ -39,7 +40,7 @@ export async function parse(inputs: string[], options: ParseOptions): Promise<Pa
     options: { blacklistNamespaces, articleNamespaces },
   };
   for (const input of inputs) job.inputs.push(await identify(input));
-  makeFolder(out);
+  makeOutFolder(out);
   using _lock = lockFolder(out);
 
   const folder = new WorkFolder(out), finished = readManifest(out), begun = finished ?? begunJob(folder);
@@ -53,10 +54,12 @@ export async function parse(inputs: string[], options: ParseOptions): Promise<Pa
   }
   if (!begun) checkUnused(out);
 
-  let manifest = finished ?? putInPlace(readPlan(folder) ?? await run(inputs, job, options, folder), out, folder);
-  if (options.textFiles) manifest = await (await import("./text_files.ts")).writeTextFiles(out, manifest, folder);
+  let plan = readPlan(folder) ??
+    (finished ? { manifest: finished, staged: {} } : await run(inputs, job, options, folder));
+  if (options.textFiles) plan = await (await import("./text_files.ts")).withTextFiles(plan, folder);
+  if (plan.manifest !== finished) putInPlace(plan, folder);
   remove(folder.path);
-  return { manifest, wasParsed: finished !== undefined };
+  return { manifest: plan.manifest, wasParsed: finished !== undefined };
 }
 
 async function run(inputs: string[], job: Job, options: ParseOptions, folder: WorkFolder): Promise<Plan> {
@@ -69,29 +72,18 @@ async function run(inputs: string[], job: Job, options: ParseOptions, folder: Wo
     remove(folder.path);
     throw noPages(inputs);
   }
-  const plan = await link(job, chunks, folder, pool);
-  writeJson(folder.plan, folder.temporary, plan);
-  return plan;
+  return savePlan(await link(job, chunks, folder, pool), folder);
 }
 
 function hasPipe({ inputs }: Job): boolean {
   return inputs.some(({ bytes }) => bytes === undefined);
 }
 
-/** A run that ended before its first chunk has no claim on the folder. Nor has one that was still reading a pipe. */
+/** A run that ended before its first chunk has no claim on the folder. Nor has one of a pipe, which may differ now. */
 function begunJob(folder: WorkFolder): Job | undefined {
   const job = readStamped<Job>(folder.job, "wikipedia"), [firstChunk] = job ? chunkLedger(folder).entries() : [];
   if (firstChunk && !hasPipe(job!)) return job;
-  // Files that were moved already are taken back, since the pipe may hold something else this time.
-  for (const [path, name] of Object.entries(readPlan(folder)?.staged ?? {})) {
-    if (!exists(folder.at(name))) remove(join(dirname(folder.path), path));
-  }
-  remove(folder.plan);
-  remove(folder.path);
-}
-
-function readPlan(folder: WorkFolder): Plan | undefined {
-  return ifFound(() => JSON.parse(Deno.readTextFileSync(folder.plan)));
+  discardWork(folder);
 }
 
 function differenceFrom(begun: Job, asked: Job, needsAllowPartial: boolean): string | undefined {
@@ -109,20 +101,4 @@ function checkUnused(out: string): void {
   if (taken) {
     throw new UserError(`${taken} is not part of a parse that wikimill knows. Move it away, or use another --out.`);
   }
-}
-
-/** An earlier run may have moved some of the files already. */
-function putInPlace({ manifest, staged }: Plan, out: string, folder: WorkFolder): Manifest {
-  const sizes = new Map(manifest.files.map(({ path, bytes }) => [path, bytes]));
-  for (const [path, name] of Object.entries(staged)) {
-    const source = folder.at(name), target = join(out, path), isWaiting = exists(source);
-    const size = ifFound(() => Deno.statSync(isWaiting ? source : target))?.size;
-    if (size === undefined || size !== (sizes.get(path) ?? size)) throw damagedWorkFile(source);
-    if (!isWaiting) continue;
-    if (exists(target)) throw new UserError(`${target} is in the way. Move it, then run the same command again.`);
-    Deno.mkdirSync(dirname(target), { recursive: true });
-    Deno.renameSync(source, target);
-  }
-  writeJson(manifestPath(out), folder.temporary, manifest);
-  return manifest;
 }

@@ -1,9 +1,7 @@
 /** The text files of the Sugar/OLPC Wikipedia activity, made from the tables. */
-import { join } from "node:path";
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
-import { UserError } from "../../work/errors.ts";
-import { exists, syncFiles, writeJson } from "../../work/files.ts";
-import { dumpName, type Manifest, manifestPath } from "../manifest.ts";
+import { exists } from "../../work/files.ts";
+import { dumpName } from "../manifest.ts";
 import { setText } from "../scanning.ts";
 import { Store } from "../store.ts";
 import type { Kind } from "../tables.ts";
@@ -11,35 +9,31 @@ import { TextWriter, underscored } from "../text_writer.ts";
 import { TitleParser } from "../title.ts";
 import { CATEGORY_LINK, CERTAIN, LINK } from "../wikitext/reference.ts";
 import { PageScanner } from "../wikitext/scanner.ts";
+import { inTheWay, locate, type Plan, savePlan } from "./plan.ts";
 import type { WorkFolder } from "./work_folder.ts";
 
 const SUFFIXES = ["processed", "templates", "blacklisted", "redirects", "links", "titles", "links_counted"] as const;
 type Files = Record<typeof SUFFIXES[number], TextWriter>;
 
-/** The manifest names the files before they exist, so that a rerun knows them for its own. */
-export async function writeTextFiles(out: string, parsed: Manifest, folder: WorkFolder): Promise<Manifest> {
-  const names = SUFFIXES.map((suffix) => `${dumpName(parsed)}.${suffix}`), manifest = { ...parsed, textFiles: names };
-  const present = names.map((name) => join(out, name)).filter(exists);
-  if (parsed.textFiles && present.length === names.length) return parsed;
-  if (!parsed.textFiles && present.length > 0) {
-    throw new UserError(`${present[0]} was not written by wikimill. Move it away, then run the same command again.`);
-  }
-  Deno.mkdirSync(folder.path, { recursive: true });
-  writeJson(manifestPath(out), folder.temporary, manifest);
+/** Adds to the plan those of the files that are not there yet. */
+export async function withTextFiles(plan: Plan, folder: WorkFolder): Promise<Plan> {
+  const { manifest } = plan, place = (path: string): string => locate(path, plan, folder);
+  const suffixes = Object.fromEntries(SUFFIXES.map((suffix) => [`${dumpName(manifest)}.${suffix}`, suffix]));
+  const textFiles = Object.keys(suffixes), present = textFiles.map(place).find(exists);
+  if (present && !manifest.textFiles) throw inTheWay(present);
+  const absent = Object.entries(suffixes).filter(([name]) => !exists(place(name)));
+  if (absent.length === 0) return plan;
+
   console.error("Writing the text files");
-  {
-    using store = await Store.open(out, manifest);
-    using open = new DisposableStack();
-    const files = Object.fromEntries(
-      SUFFIXES.map((name) => [name, open.use(new TextWriter(folder.at(name)))]),
-    ) as Files;
-    await writePages(store, files);
-    await writeLists(store, files);
-    for (const file of Object.values(files)) file.flush();
-  }
-  await syncFiles(SUFFIXES.map((suffix) => folder.at(suffix)));
-  SUFFIXES.forEach((suffix, i) => Deno.renameSync(folder.at(suffix), join(out, names[i])));
-  return manifest;
+  Deno.mkdirSync(folder.path, { recursive: true });
+  using store = await Store.open(folder.out, manifest, place);
+  using open = new DisposableStack();
+  const files = Object.fromEntries(SUFFIXES.map((name) => [name, open.use(new TextWriter(folder.at(name)))])) as Files;
+  await writePages(store, files);
+  await writeLists(store, files);
+  for (const file of Object.values(files)) file.flush();
+  const staged = { ...plan.staged, ...Object.fromEntries(absent) };
+  return await savePlan({ manifest: { ...manifest, textFiles }, staged }, folder);
 }
 
 async function writePages(store: Store, files: Files): Promise<void> {

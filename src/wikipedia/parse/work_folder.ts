@@ -18,7 +18,7 @@ export interface ChunkPaths {
 export class WorkFolder {
   readonly path: string;
 
-  constructor(out: string) {
+  constructor(readonly out: string) {
     this.path = join(out, ".wikimill-wikipedia");
   }
 

@@ -3,8 +3,8 @@ import { basename, join } from "node:path";
 import { UserError } from "../../work/errors.ts";
 import { exists, ifFound, remove, syncFiles, writeJson } from "../../work/files.ts";
 import { lockFolder } from "../../work/lock.ts";
+import { makeOutFolder } from "../../work/out_folder.ts";
 import { FORMAT, readStamped, type Stamp } from "../manifest.ts";
-import { makeFolder } from "../output_folder.ts";
 
 const KIND = "wikipedia-selection";
 
@@ -22,7 +22,7 @@ export class Destination implements Disposable {
   private readonly names: string[] = [];
 
   constructor(readonly path: string) {
-    makeFolder(path);
+    makeOutFolder(path);
     this.lock = lockFolder(path);
     this.work = join(path, ".wikimill-selection");
     this.recordPath = join(path, "selection.json");

@@ -1,4 +1,6 @@
 /** Finds all that must travel with the chosen articles. */
+import { UserError } from "../../work/errors.ts";
+import { printable } from "../../work/terminal_text.ts";
 import type { Store } from "../store.ts";
 
 export interface Needs {
@@ -10,6 +12,9 @@ export interface Needs {
   /** Shipped pages that include something of whose name nothing is written out. */
   unknowable: number;
 }
+
+/** Twice what MediaWiki expands. Each level is a pass over the tables. */
+const MAX_DEPTH = 200;
 
 /** A prefix that is only the name of a namespace says nothing of which pages are meant. */
 const IS_BARE_PREFIX = "regexp_matches(target, '^[^:]*:$')";
@@ -27,8 +32,13 @@ export async function gatherNeeds(articles: Iterable<number>, banned: number[], 
     CREATE TABLE frontier AS SELECT value AS id FROM shipped`);
 
   // The articles are shown, and all else is included: so a template's documentation stays behind.
-  let context = "viewed";
-  while (await advance(context, store) > 0) context = "included";
+  for (let depth = 0; await advance(depth === 0 ? "viewed" : "included", store) > 0; depth++) {
+    if (depth < MAX_DEPTH) continue;
+    const [[title]] = await store.all<[string]>("SELECT min(title) FROM pages WHERE id IN (FROM frontier)");
+    throw new UserError(
+      `Pages include one another more than ${MAX_DEPTH} deep, down to "${printable(title)}". Name it in --blacklist.`,
+    );
+  }
 
   const included = await store.run("INSERT INTO shipped FROM included WHERE id NOT IN (FROM shipped)");
   const [[missing, unknowable]] = await store.all<number[]>(`

@@ -1,11 +1,14 @@
 /** Reads one `<page>` of an export. */
 import { isUtf8 } from "node:buffer";
 import { ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
+import { MIB } from "../../work/units.ts";
 import { SPACE } from "../scanning.ts";
 import { XmlError, type XmlReader } from "./reader.ts";
 
 const MAX_ID = 2 ** 32 - 1;
 const MAX_TITLE_BYTES = 1000;
+/** Eight times what MediaWiki saves. It bounds the memory that nested markup can take. */
+const MAX_TEXT_BYTES = 16 * MIB;
 
 /** Numbers that the dump does not give are NaN. */
 export class Revision {
@@ -117,6 +120,7 @@ export class Page {
     if (title.length === 0) return "the page has no <title>";
     if (title.length > MAX_TITLE_BYTES) return `the title is longer than ${MAX_TITLE_BYTES} bytes`;
     if (title.contents().some((byte) => byte < SPACE)) return "the title holds a line break or a tab";
+    if (revision.text.length > MAX_TEXT_BYTES) return `its text is longer than ${MAX_TEXT_BYTES / MIB} MiB`;
     if (!(this.id >= 0 && this.id <= MAX_ID)) return `the page has no <id> from 0 to ${MAX_ID}`;
     if (Math.abs(this.namespace ?? 0) >= 2 ** 31) return "its <ns> is out of range";
     if (![title, revision.contributor, revision.text].every((text) => isUtf8(text.contents()))) {
