@@ -6,8 +6,8 @@ import type { Store } from "../store.ts";
 import { TitleParser } from "../title.ts";
 import { type ListLine, readingsOf } from "./list.ts";
 
-/** Each search reads every title, so only the first lines that need one get one. */
-const MAX_SEARCHES = 20;
+/** Each search reads every title, so the larger the wiki, the fewer lines get one. */
+const MIN_SEARCHES = 20, MAX_SEARCHES = 500, TITLES_TO_READ = 50e6;
 const NEAR_MATCHES = 3;
 const MIN_SIMILARITY = 0.85;
 
@@ -40,18 +40,19 @@ export async function lookUp(lines: ListLine[], store: Store): Promise<Entry[]> 
 
 /** Tells the user of the lines that name no page. */
 export async function reportMissing(path: string, entries: Entry[], store: Store): Promise<void> {
-  const missing = entries.filter(({ page }) => !page);
+  const missing = entries.filter(({ page }) => !page), { article, redirect } = store.manifest.counts.kinds;
+  const searches = Math.min(MAX_SEARCHES, Math.max(MIN_SEARCHES, Math.floor(TITLES_TO_READ / (article + redirect))));
   for (const [i, entry] of missing.entries()) {
-    const near = i < MAX_SEARCHES ? await nearMatches(entry.title, store) : [];
+    const near = i < searches ? await nearMatches(entry.title, store) : [];
     report(
       path,
       entry,
       `is no page${near.length > 0 ? `. Did you mean ${near.map((title) => `"${title}"`).join(" or ")}?` : ""}`,
     );
   }
-  if (missing.length > MAX_SEARCHES) {
+  if (missing.length > searches) {
     console.error(
-      `${path}: near matches were sought for the first ${MAX_SEARCHES} of ${counted(missing.length, "title")}`,
+      `${path}: near matches were sought for the first ${searches} of ${counted(missing.length, "title")}`,
     );
   }
 }
