@@ -2,6 +2,8 @@
 import { join } from "node:path";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
+// @ts-types="@types/n3"
+import { Parser, Writer } from "n3";
 import { writeAll } from "../../src/work/files.ts";
 import { formatBytes, formatCount } from "../../src/work/units.ts";
 import { Client, Server } from "../../test/wikibase/standin/server.ts";
@@ -97,6 +99,40 @@ function writeInput(path: string, items: number, kind: "new" | "unchanged" | "ch
   return path;
 }
 
+function newItem(name: number, statements: string[]): string {
+  return `<urn:item:${name}> a wikibase:Item, loader:New ; schema:name "new ${name}"@en ; ${statements.join(" ; ")} .`;
+}
+
+function link(name: number): string {
+  return `p:P2 [ ps:P2 <urn:item:${name}> ]`;
+}
+
+/** Inputs unlike the usual one, as lines of Turtle. Each has as many statements as it is given numbers. */
+const SHAPES: Record<string, (numbers: number[]) => string[]> = {
+  "one huge item": (numbers) => [newItem(0, numbers.map((number) => `p:P1 [ ps:P1 "x" ; pq:P1 "${number}" ]`))],
+  "one chain": (
+    numbers,
+  ) => [...numbers.map((number) => newItem(number, [link(number + 1)])), newItem(numbers.length, [])],
+  "one cycle": (numbers) => numbers.map((number) => newItem(number, [link((number + 1) % numbers.length)])),
+  "one reference, repeated": (numbers) =>
+    numbers.map((number) =>
+      `${newItem(number, ['p:P1 [ ps:P1 "x" ; prov:wasDerivedFrom <urn:source> ]'])} <urn:source> pr:P1 "a book" .`
+    ),
+};
+
+/** Rewrites Turtle as N-Triples in an order that is always the same, and has nothing to do with the subjects. */
+function shuffle(path: string): string {
+  const writer = new Writer({ format: "N-Triples" });
+  const lines = new Parser().parse(Deno.readTextFileSync(path)).map((quad) => writer.quadsToString([quad]));
+  const order = Uint32Array.from(lines.keys()).sort((one, other) => scramble(one) - scramble(other));
+  Deno.writeTextFileSync(path, Array.from(order, (index) => lines[index]).join(""));
+  return path;
+}
+
+function scramble(number: number): number {
+  return Math.imul(number, 0x9e3779b1);
+}
+
 async function fillWiki(items: number): Promise<StandIn> {
   const wiki = new StandIn(BASE), client = new Client(wiki.handle.bind(wiki));
   for (const datatype of DATATYPES) {
@@ -118,11 +154,16 @@ async function fillWiki(items: number): Promise<StandIn> {
 }
 
 const { values: flags } = parseArgs({
-  options: { load: { type: "string", default: "10000" }, plan: { type: "string", default: "100000" } },
+  options: {
+    load: { type: "string", default: "10000" },
+    plan: { type: "string", default: "100000" },
+    shapes: { type: "string", default: "100000" },
+  },
 });
-const loaded = Number(flags.load), planned = Number(flags.plan);
+const loaded = Number(flags.load), planned = Number(flags.plan), shaped = Number(flags.shapes);
 requireGnuTime();
-const wiki = await fillWiki(Math.max(planned, TARGETS)), folder = Deno.makeTempDirSync({ prefix: "wikimill-bench-" });
+const wiki = await fillWiki(Math.max(planned, shaped / 10, TARGETS)),
+  folder = Deno.makeTempDirSync({ prefix: "wikimill-bench-" });
 await using server = await Server.start(wiki.handle.bind(wiki));
 server.keepsEdits = false;
 
@@ -152,6 +193,16 @@ try {
   const plans = [[planned / 4, "unchanged"], [planned, "unchanged"], [planned, "changed"], [planned, "new"]] as const;
   for (const [items, kind] of planned > 0 ? plans : []) {
     await run(`plan, all ${kind}`, items, "plan", writeInput(join(folder, "plan.ttl"), items, kind), "--json");
+  }
+  if (shaped > 0) {
+    const path = join(folder, "shape.ttl"), numbers = [...Array(shaped).keys()];
+    await run("plan, in order", shaped / 10, "plan", writeInput(path, shaped / 10, "unchanged"), "--json");
+    await run("plan, shuffled triples", shaped / 10, "plan", shuffle(path), "--json");
+    for (const [name, linesOf] of Object.entries(SHAPES)) {
+      const lines = linesOf(numbers);
+      Deno.writeTextFileSync(path, PREFIXES + lines.join("\n"));
+      await run(`plan, ${name}`, lines.length, "plan", path, "--json");
+    }
   }
 } finally {
   Deno.removeSync(folder, { recursive: true });
