@@ -1,4 +1,6 @@
 /** Entities as the loader compares them. Snaks keep the API's spelling; the rest is flattened. */
+import { UserError } from "../work/errors.ts";
+
 export type EntityType = "item" | "property";
 export type Rank = "preferred" | "normal" | "deprecated";
 
@@ -79,9 +81,15 @@ export function emptyEntity(): Entity {
   return { labels: new Map(), descriptions: new Map(), aliases: new Map(), sitelinks: new Map(), statements: [] };
 }
 
-export function snaksOf({ mainsnak, qualifiers, references }: Statement): Snak[] {
-  return [mainsnak].concat(qualifiers, ...references);
+export function snaksOf({ mainsnak, qualifiers, references }: Omit<Statement, "rank">): Snak[] {
+  const snaks = [mainsnak, ...qualifiers];
+  for (const reference of references) for (const snak of reference) snaks.push(snak);
+  return snaks;
 }
 
 /** Input that cannot be loaded. The message is a sentence or two; whoever catches it adds the subject. */
 export class Invalid extends Error {}
+
+export function tooLarge(limit: string): UserError {
+  return new UserError(`The input has over ${limit}. Load it in several parts.`);
+}

@@ -50,19 +50,22 @@ export async function plan(inputs: string[], flags: Flags & { json?: boolean }):
     } else writeOut(texts.get(step.task)!);
   }
 
-  const due = job.tasks.filter(({ needs, failure }) => needs && !failure),
-    creations = due.filter(({ id }) => !id).length;
-  const failed = job.tasks.filter(({ failure }) => failure).length;
-  const summary = `${counted(job.tasks.length, "entity", "entities")}: ${formatCount(creations)} to create, ` +
-    `${formatCount(due.length - creations)} to update, ${
-      formatCount(job.tasks.length - due.length - failed)
-    } unchanged` +
-    `${failed > 0 ? `, ${formatCount(failed)} with problems` : ""}. ${counted(steps.length, "edit")} planned.`;
+  const summary = summarise(job.tasks, steps.length);
   if (flags.json) console.error(summary);
   else writeOut(`${summary}\n`);
   if (job.problems.count > 0) {
     throw new UserError(`The input has ${counted(job.problems.count, "problem")}, listed above.`);
   }
+}
+
+function summarise(tasks: Task[], edits: number): string {
+  const { create = [], update = [], unchanged = [], failed } = Object.groupBy(
+    tasks,
+    ({ failure, needs, id }) => failure ? "failed" : !needs ? "unchanged" : id ? "update" : "create",
+  );
+  return `${counted(tasks.length, "entity", "entities")}: ${formatCount(create.length)} to create, ` +
+    `${formatCount(update.length)} to update, ${formatCount(unchanged.length)} unchanged` +
+    `${failed ? `, ${formatCount(failed.length)} with problems` : ""}. ${counted(edits, "edit")} planned.`;
 }
 
 /** The two edits of an entity in a cycle. */

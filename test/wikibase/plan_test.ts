@@ -40,6 +40,7 @@ Deno.test("the example of the manual plans the same edits in every format", STAN
     "mills.ttl": turtle,
     "windows.ttl": `\ufeff${turtle.replaceAll("\n", "\r\n")}`,
     "mills.trig": `${turtle.replace("<urn:x:mill>", "<urn:x:graph> { <urn:x:mill>")} }`,
+    "twice.nq": new Writer({ format: "N-Quads" }).quadsToString([...quads, ...quads.toReversed()]),
     "mills.nq.gz": gzipSync(new Writer({ format: "N-Quads" }).quadsToString(quads)),
   };
   assert.ok(manual.includes(turtle.slice(turtle.indexOf("<urn:x:mill>"))));

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import * as fc from "fast-check";
+import { rounds } from "../support/rounds.ts";
 import type { Json } from "./standin/values.ts";
 import { openWiki, statementsOf, type Wiki } from "./wiki.ts";
 
-const SEED = Number(Deno.env.get("WIKIBASE_TEST_SEED") ?? 1), ITEMS = 120, ROUNDS = 3;
+const ITEMS = 120, ROUNDS = 3;
 
 /** Few values, so that statements, qualifiers and references often meet their like. */
 const TEXT = fc.constantFrom("a", "b", "e\\u0301", "é", 'q\\"  \\\\ 😀');
@@ -80,12 +81,12 @@ function item(wiki: Wiki, index: number, stored: Json) {
   );
 }
 
-Deno.test("a second load of a generated input makes no edit", async () => {
+async function loadTwice(seed: number) {
   await using wiki = await openWiki();
   let stored: Json[] = [];
   for (let round = 0; round < ROUNDS; round++) {
     const items = Array.from({ length: ITEMS }, (_, index) => item(wiki, index, stored[index]));
-    const [turtle] = await fc.sample(fc.noBias(fc.tuple(...items)), { seed: SEED * ROUNDS + round, numRuns: 1 });
+    const [turtle] = await fc.sample(fc.noBias(fc.tuple(...items)), { seed: seed * ROUNDS + round, numRuns: 1 });
     const args = [wiki.write(turtle.join("")), "--mapping", "ids.nt", "--skip-on-error"];
     if (round === ROUNDS - 1) args.push("--strict-matching");
 
@@ -105,4 +106,8 @@ Deno.test("a second load of a generated input makes no edit", async () => {
     stored = [];
     for (let index = 0; index < ITEMS; index++) stored.push(await wiki.get(ids[index]));
   }
+}
+
+Deno.test("a second load of a generated input makes no edit", async (test) => {
+  for (let seed = 1; seed <= Math.ceil(rounds(1) / 10); seed++) await test.step(`seed ${seed}`, () => loadTwice(seed));
 });

@@ -1,7 +1,7 @@
 import { emptyEntity, Invalid } from "../model.ts";
 import type { Node } from "../rdf/graph.ts";
 import { asLiteral, quote } from "../rdf/term.ts";
-import { LOADER, OWL, RDFS, SCHEMA, SKOS, WIKIBASE } from "../rdf/vocabulary.ts";
+import { MAPPED_TO, RDFS, SAME_AS, SCHEMA, SKOS, WIKIBASE } from "../rdf/vocabulary.ts";
 import { storedTerm } from "../values/text.ts";
 import type { Context, Findings } from "./context.ts";
 import { Description } from "./description.ts";
@@ -22,8 +22,8 @@ const ACCOUNTED_FOR = [
   ..."claim statementProperty qualifier reference novalue".split(" ").map((name) => WIKIBASE + name),
   `${SCHEMA}version`,
   `${SCHEMA}dateModified`,
-  `${LOADER}mappedTo`,
-  `${OWL}sameAs`,
+  MAPPED_TO,
+  SAME_AS,
 ];
 
 /** Reads as much as is valid, and tells `findings` of the rest. */

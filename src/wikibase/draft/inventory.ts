@@ -1,8 +1,20 @@
 /** A first look at the graph: which subjects are work, and what must be asked of the wiki before reading them. */
-import type { EntityType } from "../model.ts";
+import { formatCount } from "../../work/units.ts";
+import { type EntityType, tooLarge } from "../model.ts";
 import type { Graph, Node } from "../rdf/graph.ts";
 import { isIri } from "../rdf/term.ts";
-import { LOADER, ONTOLEX, OWL, SCHEMA, TYPE, type Vocabulary, WIKIBASE } from "../rdf/vocabulary.ts";
+import {
+  LOADER,
+  MAPPED_TO,
+  NEW,
+  ONTOLEX,
+  OWL,
+  SAME_AS,
+  SCHEMA,
+  TYPE,
+  type Vocabulary,
+  WIKIBASE,
+} from "../rdf/vocabulary.ts";
 import type { Context, Findings } from "./context.ts";
 
 export interface Subject {
@@ -24,8 +36,9 @@ export interface Inventory {
   redirects: [Node, Node][];
 }
 
-export const NEW = `${LOADER}New`;
-const MAPPED_TO = `${LOADER}mappedTo`, SAME_AS = `${OWL}sameAs`, ABOUT = `${SCHEMA}about`;
+const MAX_ENTITIES = 1_000_000;
+
+const ABOUT = `${SCHEMA}about`;
 const ITEM = `${WIKIBASE}Item`, PROPERTY = `${WIKIBASE}Property`, ARTICLE = `${SCHEMA}Article`;
 
 const LEXICAL = [
@@ -43,6 +56,7 @@ export function takeInventory(graph: Graph, vocabulary: Vocabulary): Inventory {
     const types = typesOf(graph, node);
     for (const type of types) classes.add(type);
     if (types.includes(ITEM) || types.includes(PROPERTY)) {
+      if (found.subjects.length === MAX_ENTITIES) throw tooLarge(`${formatCount(MAX_ENTITIES)} entities`);
       const type = types.includes(ITEM) ? "item" : "property";
       found.subjects.push({ node, iri: graph.text(node), type, isNew: types.includes(NEW), articles: [] });
     } else if (types.includes(ARTICLE)) {
@@ -54,7 +68,7 @@ export function takeInventory(graph: Graph, vocabulary: Vocabulary): Inventory {
   }
   const articlesOf = Map.groupBy(articles, ([about]) => about);
   for (const subject of found.subjects) {
-    subject.articles = [...new Set(articlesOf.get(subject.node)?.map(([, article]) => article))];
+    subject.articles = articlesOf.get(subject.node)?.map(([, article]) => article) ?? [];
   }
   for (const iri of [...graph.predicates, ...classes]) {
     const use = isIri(iri) ? vocabulary.propertyUse(iri) : undefined;

@@ -1,3 +1,4 @@
+import { formatCount } from "../../work/units.ts";
 import { type DataValue, Invalid, type Snak } from "../model.ts";
 import type { Node } from "../rdf/graph.ts";
 import { asLiteral, isBlank, isIri } from "../rdf/term.ts";
@@ -8,6 +9,9 @@ import { readSimpleValue } from "./simple_value.ts";
 
 /** Main values, qualifiers and the snaks of references differ only in their prefixes. */
 type Place = "ps" | "pq" | "pr";
+
+/** Of one property in one statement or reference. Each simple value is looked for among them. */
+const MAX_FULL_VALUES = 1000;
 
 /** The snaks that `holder` has in one place, but for those without a value, which are classes. */
 export function readSnaks(holder: Description, place: Place, waitsFor: string[]): Snak[] {
@@ -49,6 +53,9 @@ function readProperty(
   const datatype = datatypeOf(holder, property), type = context.site.valueTypes.get(datatype) ?? "";
   const fullType = FULL_TYPES[type], values: DataValue[] = [];
   const isKnown = (node: Node): boolean => !isUnknownValue(graph.text(node)) || graph.isSubject(node);
+  if (full.length > MAX_FULL_VALUES) {
+    throw new Invalid(`It has over ${formatCount(MAX_FULL_VALUES)} full values. Spread them over several statements.`);
+  }
 
   for (const node of full.filter(isKnown)) {
     if (!fullType) throw new Invalid(`Its datatype is ${datatype}, which takes a simple value after ${place}:.`);

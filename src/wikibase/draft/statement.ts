@@ -40,10 +40,12 @@ export function readStatement(statement: Description, property: string, isOfNewE
     noValues.filter((snak) => snak !== draft.mainsnak),
   );
   for (const source of statement.take(DERIVED_FROM)) {
-    if (graph.isSubject(source)) draft.references.push(readReference(statement.open(source), draft.waitsFor));
-    else {statement.problem(
-        `The input says nothing of its reference ${statement.show(graph.text(source))}. Give it pr: values.`,
-      );}
+    if (graph.isSubject(source)) {
+      draft.references.push(readReference(statement.open(source), draft.waitsFor));
+    } else {
+      const shown = statement.show(graph.text(source));
+      statement.problem(`The input says nothing of its reference ${shown}. Give it pr: values.`);
+    }
   }
   statement.finish("a statement", ["Statement", "BestRank"]);
   return draft;

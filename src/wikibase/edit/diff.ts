@@ -1,5 +1,5 @@
 /** An edit as a person reads it. */
-import type { DataValue, Reference, Sitelink, Snak, Statement } from "../model.ts";
+import type { DataValue, Sitelink, Snak, Statement } from "../model.ts";
 import { printable } from "../../work/terminal_text.ts";
 import { WIKIDATA } from "../rdf/vocabulary.ts";
 import { exactKey, missingFrom, snaksKey } from "../values/key.ts";
@@ -38,9 +38,7 @@ function statementLines({ key, before, after }: Change<Statement>): string[] {
     for (const snak of missingFrom(from?.qualifiers ?? [], to?.qualifiers ?? [], exactKey)) {
       lines.push(`    ${sign} qualifier ${showSnak(snak)}`);
     }
-    for (
-      const snaks of missingFrom<Reference>(from?.references ?? [], to?.references ?? [], (snaks) => snaksKey(snaks))
-    ) {
+    for (const snaks of missingFrom(from?.references ?? [], to?.references ?? [], snaksKey)) {
       lines.push(`    ${sign} reference ${snaks.map(showSnak).join(", ")}`);
     }
   }

@@ -1,6 +1,10 @@
 import { Invalid, type Reference } from "../model.ts";
 import type { ReferenceDraft } from "../draft/draft.ts";
 import { missingFrom, type SnakKey, snaksKey } from "../values/key.ts";
+import { KeyIndex } from "./key_index.ts";
+
+/** Each is weighed against every stored reference. */
+const MAX_MERGED = 100;
 
 /**
  * The references of a statement once the instructions are carried out. Carrying them out again changes nothing, which
@@ -12,6 +16,9 @@ export function mergeReferences(stored: Reference[], drafts: ReferenceDraft[], k
   const given = (instruction: ReferenceDraft["instruction"]): Reference[] =>
     drafts.filter((draft) => draft.instruction === instruction && draft.snaks.length > 0).map(({ snaks }) => snaks);
   const exact = given("Exact"), merged = given("Merge"), exactKeys = new Set(exact.map((snaks) => snaksKey(snaks)));
+  if (merged.length > MAX_MERGED) {
+    throw new Invalid(`It has over ${MAX_MERGED} references marked loader:Merge. Load them in several parts.`);
+  }
   const united = unite(stored, merged, key);
   const all = united.concat(missingFrom(united, exact, (snaks) => snaksKey(snaks)));
   const isKept = (reference: Reference): boolean =>
@@ -19,7 +26,7 @@ export function mergeReferences(stored: Reference[], drafts: ReferenceDraft[], k
   return withoutDeleted(all, given("Delete"), isKept, key);
 }
 
-export function contains(reference: Reference, snaks: Reference, key: SnakKey): boolean {
+function contains(reference: Reference, snaks: Reference, key: SnakKey): boolean {
   return missingFrom(reference, snaks, key).length === 0;
 }
 
@@ -59,16 +66,19 @@ function withoutDeleted(
   isKept: (reference: Reference) => boolean,
   key: SnakKey,
 ): Reference[] {
+  if (drafts.length === 0) return references;
+  const index = new KeyIndex(references.filter((one) => !isKept(one)), (snaks) => snaks.map(key));
+  const deleted = new Set<Reference>();
   // The most specific go first, so that a general one is left with fewer to choose from.
   for (const snaks of drafts.toSorted((one, other) => other.length - one.length)) {
-    const matches = references.filter((reference) => contains(reference, snaks, key) && !isKept(reference));
+    const matches = index.withAll(snaks.map(key)).filter((reference) => !deleted.has(reference)).toArray();
     if (matches.length > 1) {
       throw new Invalid(
         `A reference marked loader:Delete matches ${matches.length} on the wiki. ` +
           "Give more of its snaks, or list the others as references to keep.",
       );
     }
-    references = references.filter((reference) => reference !== matches[0]);
+    deleted.add(matches[0]);
   }
-  return references;
+  return references.filter((reference) => !deleted.has(reference));
 }

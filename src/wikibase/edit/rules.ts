@@ -21,9 +21,8 @@ export function addedSnaks({ statements }: Edit): Snak[] {
 /** A sentence for each rule that the edit breaks. */
 export function brokenRules(edit: Edit, site: Site, checksLimits: boolean): string[] {
   const broken: string[] = [];
-  for (
-    const [what, list] of Object.entries({ label: edit.labels, description: edit.descriptions, alias: edit.aliases })
-  ) {
+  const terms = { label: edit.labels, description: edit.descriptions, alias: edit.aliases };
+  for (const [what, list] of Object.entries(terms)) {
     for (const { key: language, after: text } of list) {
       if (text === undefined) continue;
       const fault = site.termLanguages.has(language)

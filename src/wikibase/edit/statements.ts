@@ -3,7 +3,8 @@ import type { Findings } from "../draft/context.ts";
 import type { StatementDraft } from "../draft/draft.ts";
 import { Invalid, type Snak, snaksOf, type Statement } from "../model.ts";
 import { exactKey, missingFrom, type SnakKey, snaksKey, statementKey } from "../values/key.ts";
-import { contains, mergeReferences } from "./references.ts";
+import { KeyIndex } from "./key_index.ts";
+import { mergeReferences } from "./references.ts";
 
 export interface MergeOptions {
   /** The entity's id on the wiki, if it has one yet. */
@@ -84,39 +85,42 @@ class Merge {
 
   /** Recognises statements that are there already, completes those that are nearly so, and adds the rest. */
   private applyByValue(drafts: Valued[]): void {
-    const { key, isReplacing } = this.options;
-    const claimOf = ({ mainsnak, qualifiers }: Valued | Statement): string =>
-      `${exactKey(mainsnak)}\n${snaksKey(qualifiers, key)}`;
-    const sameClaim = Map.groupBy(this.byId.values(), claimOf);
-    const claims = new Map(drafts.map((draft) => [draft, claimOf(draft)])), wanted = new Set(claims.values());
-    // Since the last load, someone may have added a qualifier, often with a change of rank. It is still that statement.
-    const enriched = Map.groupBy(
-      [...sameClaim].flatMap(([claim, group]) => isReplacing || wanted.has(claim) ? [] : group),
-      ({ mainsnak }) => exactKey(mainsnak),
-    );
-    const findEnriched = (draft: Valued): Statement | undefined =>
-      enriched.get(exactKey(draft.mainsnak))?.find((stored) =>
-        contains(stored.qualifiers, draft.qualifiers, key) &&
-        this.covers(stored, draft.rank === "normal" ? { ...draft, rank: undefined } : draft)
-      );
-
-    const unmatched = drafts.filter((draft) => {
-      const match = sameClaim.get(claims.get(draft)!)?.find((stored) => this.covers(stored, draft)) ??
-        (enriched.size > 0 ? findEnriched(draft) : undefined);
-      if (match) this.claimed.add(match.id);
-      return !match;
-    });
-    const done = new Set<string>();
+    const { key } = this.options;
+    const claims = new Map<Statement | Valued, string>();
+    for (const one of [...this.byId.values(), ...drafts]) {
+      claims.set(one, `${exactKey(one.mainsnak)}\n${snaksKey(one.qualifiers, key)}`);
+    }
+    const unmatched = this.claimPresent(drafts, claims), done = new Set<string>();
+    const free = Map.groupBy(this.byId.values().filter(({ id }) => !this.claimed.has(id)), (one) => claims.get(one));
     this.each(unmatched, (draft) => {
       const { rank, qualifiers, references } = draft, claim = claims.get(draft)!;
       const sources = references.map(({ instruction, snaks }) => instruction + snaksKey(snaks)).sort();
       const content = [claim, rank, snaksKey(qualifiers), ...sources].join("\n");
       if (done.has(content)) return;
       done.add(content);
-      const stored = sameClaim.get(claim)?.find(({ id }) => !this.claimed.has(id));
-      if (stored) this.byId.set(stored.id, this.revised(stored, draft));
-      else this.added.push({ ...this.fresh(draft), id: this.chooseId(content) });
-      if (stored) this.claimed.add(stored.id);
+      const stored = free.get(claim)?.shift();
+      if (!stored) return void this.added.push({ ...this.fresh(draft), id: this.chooseId(content) });
+      this.byId.set(stored.id, this.revised(stored, draft));
+      this.claimed.add(stored.id);
+    });
+  }
+
+  /** Gives the drafts that no stored statement covers. A claim is the key of a value with its qualifiers. */
+  private claimPresent(drafts: Valued[], claims: Map<Statement | Valued, string>): Valued[] {
+    const { key, isReplacing } = this.options, wanted = new Set(drafts.map((draft) => claims.get(draft)));
+    const index = new KeyIndex(this.byId.values(), (stored) => snaksOf(stored).map(key));
+    return drafts.filter((draft) => {
+      const references = draft.references.flatMap(({ instruction, snaks }) => instruction === "Delete" ? [] : [snaks]);
+      const keys = snaksOf({ ...draft, references }).map(key);
+      const isSame = (stored: Statement): boolean =>
+        claims.get(stored) === claims.get(draft) && this.covers(stored, draft);
+      // Since the last load, someone may have added a qualifier, often with a change of rank. It is still that statement.
+      const isEnriched = (stored: Statement): boolean =>
+        !isReplacing && !wanted.has(claims.get(stored)) &&
+        this.covers(stored, draft.rank === "normal" ? { ...draft, rank: undefined } : draft);
+      const match = index.withAll(keys).find(isSame) ?? index.withAll(keys).find(isEnriched);
+      if (match) this.claimed.add(match.id);
+      return !match;
     });
   }
 

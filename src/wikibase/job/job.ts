@@ -76,10 +76,8 @@ export class Job implements Disposable {
       for (const [iri, { id, names }] of journal.created) {
         if (this.formerNames.has(iri) && ids.get(iri) !== id) {
           throw new UserError(
-            `${vocabulary.show(iri)} is ${id} in ${journal.path}, but ${
-              ids.get(iri)
-            } in the journal of another input. ` +
-              "These are two jobs: load them apart.",
+            `${vocabulary.show(iri)} is ${id} in ${journal.path}, but ${ids.get(iri)} in the journal of another ` +
+              "input. These are two jobs: load them apart.",
           );
         }
         if (ids.has(iri)) continue;
@@ -136,8 +134,6 @@ async function resolveSites(
   if (unknown) {
     throw new UserError(`--site names ${unknown[1]}, but the wiki has no site of that id. Check its spelling.`);
   }
-  const pairs = [...roots].map((
-    root,
-  ): [string, string] => [root, given.get(siteKey(root)) ?? customarySiteId(root) ?? ""]);
-  return new Map(pairs.filter(([, id]) => known.has(id)));
+  const idOf = (root: string): string => given.get(siteKey(root)) ?? customarySiteId(root) ?? "";
+  return new Map([...roots].filter((root) => known.has(idOf(root))).map((root) => [root, idOf(root)]));
 }

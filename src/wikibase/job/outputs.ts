@@ -6,12 +6,12 @@ import { UserError } from "../../work/errors.ts";
 import { ifFound, readAt, remove, writeAll } from "../../work/files.ts";
 import { readGraph } from "../rdf/parse.ts";
 import { isIri } from "../rdf/term.ts";
-import { LOADER, TYPE, XSD } from "../rdf/vocabulary.ts";
+import { MAPPED_TO, TYPE, XSD } from "../rdf/vocabulary.ts";
 import type { Job } from "./job.ts";
 import type { Failure, Task } from "./task.ts";
 
-const REPORT = "https://vocabulary.etl.linkedpipes.com/report/", MAPPED_TO = `${LOADER}mappedTo`;
-const NOT_ATTEMPTED: Failure = { kind: "not-attempted", message: "The run stopped before this entity was loaded." };
+const REPORT = "https://vocabulary.etl.linkedpipes.com/report/";
+const NOT_ATTEMPTED: Failure = { kind: "not-attempted", message: "The run stopped before this entity was finished." };
 const TRIPLES_AT_ONCE = 4096;
 
 type Kind = "mapping" | "report";
@@ -44,13 +44,7 @@ export function writeOutputs(job: Job, { mapping, report }: OutputPaths): void {
   if (mapping !== undefined) {
     write(mapping, "mapping", ids.entries().map(([iri, id]) => [iri, MAPPED_TO, `${vocabulary.base}entity/${id}`]));
   }
-  if (report !== undefined) {
-    write(
-      report,
-      "report",
-      job.tasks.values().filter(({ iri }) => isIri(iri)).flatMap(reportOf),
-    );
-  }
+  if (report !== undefined) write(report, "report", job.tasks.values().flatMap(reportOf));
 }
 
 async function checkMappingIsOurs({ context: { ids, vocabulary } }: Job, path: string): Promise<void> {
@@ -69,8 +63,9 @@ async function checkMappingIsOurs({ context: { ids, vocabulary } }: Job, path: s
 }
 
 function* reportOf({ iri, outcome, remark, failure: known, start = Date.now(), end = start }: Task): Generator<Triple> {
-  const node = iri + (/[/#]$/.test(iri) ? "report" : "/report"),
-    failure = known ?? (outcome ? undefined : NOT_ATTEMPTED);
+  if (!isIri(iri)) return;
+  const node = iri + (/[/#]$/.test(iri) ? "report" : "/report");
+  const failure = known ?? (outcome ? undefined : NOT_ATTEMPTED);
   const typed = (text: string, type: string): Literal => DataFactory.literal(text, DataFactory.namedNode(XSD + type));
   yield [node, TYPE, `${REPORT}Report`];
   yield [node, `${REPORT}task`, iri];
@@ -88,7 +83,7 @@ function* reportOf({ iri, outcome, remark, failure: known, start = Date.now(), e
 
 function write(path: string, kind: Kind, triples: Iterable<Triple>): void {
   const writer = new Writer({ format: "N-Triples" }), temporary = temporaryOf(path), { namedNode } = DataFactory;
-  {
+  try {
     using file = Deno.createSync(temporary);
     const lines = [headingOf(kind)];
     const flush = (): void => writeAll(file, temporary, new TextEncoder().encode(lines.splice(0).join("")));
@@ -98,6 +93,9 @@ function write(path: string, kind: Kind, triples: Iterable<Triple>): void {
     }
     flush();
     file.syncDataSync();
+  } catch (error) {
+    remove(temporary);
+    throw error;
   }
   Deno.renameSync(temporary, path);
 }

@@ -1,6 +1,6 @@
 import { grown } from "../../bytes/grown.ts";
-import { UserError } from "../../work/errors.ts";
 import { formatCount } from "../../work/units.ts";
+import { tooLarge } from "../model.ts";
 import { TextTable } from "./text_table.ts";
 
 /** An IRI, blank node or literal, by its number in a graph. */
@@ -13,7 +13,7 @@ interface InputFile {
   firstTriple: number;
 }
 
-const MAX_TRIPLES = 64_000_000;
+const MAX_TRIPLES = 64_000_000, MAX_PREDICATES = 1_000_000;
 
 /**
  * Triples by subject, in a few typed arrays. Terms are spelled as `n3` spells them: a bare IRI, `_:label`, or a literal
@@ -57,6 +57,21 @@ export class Graph {
     this.objectOf[triple] = object;
   }
 
+  /** To be called after the last `add`. A file made from a table may repeat a shared node's triples for each row. */
+  dropRepeats(): void {
+    for (const subject of this.subjects) {
+      const seen = new Set<number>();
+      let last = 0;
+      for (const triple of this.triplesOf(subject)) {
+        const pair = this.predicateOf[triple] * this.nodeCount + this.objectOf[triple];
+        if (seen.size === seen.add(pair).size) continue;
+        this.previous[triple] = last;
+        last = triple;
+      }
+      this.lastOfSubject[subject] = last;
+    }
+  }
+
   text(node: Node): string {
     return this.terms.text(node);
   }
@@ -65,16 +80,14 @@ export class Graph {
     return this.lastOfSubject[node] !== 0;
   }
 
-  /** The objects of each predicate, each once, in the order of the input. */
+  /** The objects of each predicate, in the order of the input. */
   describe(subject: Node): Map<string, Node[]> {
-    const triples: number[] = [], fields = new Map<string, Node[]>();
-    for (let triple = this.lastOfSubject[subject]; triple !== 0; triple = this.previous[triple]) triples.push(triple);
-    for (const triple of triples.reverse()) {
+    const fields = new Map<string, Node[]>();
+    for (const triple of this.triplesOf(subject)) {
       const predicate = this.predicates[this.predicateOf[triple]], objects = fields.get(predicate);
       if (objects) objects.push(this.objectOf[triple]);
       else fields.set(predicate, [this.objectOf[triple]]);
     }
-    for (const [predicate, objects] of fields) if (objects.length > 1) fields.set(predicate, [...new Set(objects)]);
     return fields;
   }
 
@@ -100,7 +113,14 @@ export class Graph {
     return `${this.fileOf(subject).name}:${this.lineOfSubject[subject]}`;
   }
 
+  private triplesOf(subject: Node): number[] {
+    const triples: number[] = [];
+    for (let triple = this.lastOfSubject[subject]; triple !== 0; triple = this.previous[triple]) triples.push(triple);
+    return triples.reverse();
+  }
+
   private addPredicate(slice: string): number {
+    if (this.predicates.length === MAX_PREDICATES) throw tooLarge(`${formatCount(MAX_PREDICATES)} predicates`);
     // A copy, so that the piece of input behind the slice can go.
     const predicate = structuredClone(slice);
     this.predicateCodes.set(predicate, this.predicates.length);
@@ -108,9 +128,7 @@ export class Graph {
   }
 
   private makeRoom(): void {
-    if (this.size > MAX_TRIPLES) {
-      throw new UserError(`The input has over ${formatCount(MAX_TRIPLES)} triples. Load it in several parts.`);
-    }
+    if (this.size > MAX_TRIPLES) throw tooLarge(`${formatCount(MAX_TRIPLES)} triples`);
     if (this.terms.size >= this.lastOfSubject.length) {
       this.lastOfSubject = grown(this.lastOfSubject);
       this.lineOfSubject = grown(this.lineOfSubject);

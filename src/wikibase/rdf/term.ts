@@ -22,9 +22,11 @@ export function asLiteral(term: string): Literal | undefined {
   return term[end + 1] === "^" ? { text, datatype: term.slice(end + 3) } : { text };
 }
 
-const SHOWN_CHARACTERS = 80;
+export function shortened(text: string, most = 80): string {
+  return text.length > most ? `${text.slice(0, most)}…` : text;
+}
 
 /** Text in a message: quoted, short, and with no character that a terminal would obey. */
 export function quote(text: string): string {
-  return printable(JSON.stringify(text.length > SHOWN_CHARACTERS ? `${text.slice(0, SHOWN_CHARACTERS)}…` : text));
+  return printable(JSON.stringify(shortened(text)));
 }

@@ -1,7 +1,7 @@
 import { ByteBuffer, sameBytes, textOf } from "../../bytes/byte_buffer.ts";
 import { grown } from "../../bytes/grown.ts";
-import { UserError } from "../../work/errors.ts";
 import { formatBytes } from "../../work/units.ts";
+import { tooLarge } from "../model.ts";
 
 const MAX_BYTES = 1e9;
 const CACHE_SLOTS = 4096;
@@ -24,9 +24,7 @@ export class TextTable {
 
   intern(text: string): number {
     const { buffer, ends, hashes, slots } = this, start = buffer.length, mask = slots.length - 1;
-    if (start + 3 * text.length > MAX_BYTES) {
-      throw new UserError(`The input has over ${formatBytes(MAX_BYTES)} of distinct terms. Load it in several parts.`);
-    }
+    if (start + 3 * text.length > MAX_BYTES) throw tooLarge(`${formatBytes(MAX_BYTES)} of distinct terms`);
     buffer.reserve(3 * text.length);
     const length = encoder.encodeInto(text, buffer.bytes.subarray(start)).written, { view } = buffer;
     view.setInt32(start + length, 0);

@@ -14,6 +14,8 @@ export const ONTOLEX = "http://www.w3.org/ns/lemon/ontolex#";
 /** Calendars, globes and "no unit" are Wikidata's items on every wiki. */
 export const WIKIDATA = "http://www.wikidata.org/entity/";
 
+export const NEW = `${LOADER}New`, MAPPED_TO = `${LOADER}mappedTo`, SAME_AS = `${OWL}sameAs`;
+
 const ontologyIris = new Map<string, string>();
 
 /** `wikibase:name`. The same string each time, since a map must copy and hash a fresh one before it can look it up. */
@@ -85,8 +87,7 @@ export class Vocabulary {
 
   /** A sentence for an IRI that has the shape of another Wikibase's, or nothing. */
   foreignness(iri: string): string | undefined {
-    const [, base] = PROPERTY_IRI.exec(iri) ?? ENTITY_IRI.exec(iri) ?? STATEMENT_IRI.exec(iri) ??
-      [];
+    const base = (PROPERTY_IRI.exec(iri) ?? ENTITY_IRI.exec(iri) ?? STATEMENT_IRI.exec(iri))?.[1];
     if (base === undefined || base === this.base) return undefined;
     return `${this.show(iri)} belongs to another wiki. This one's IRIs start with ${this.base}`;
   }

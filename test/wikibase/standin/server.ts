@@ -62,6 +62,10 @@ export class Server implements AsyncDisposable {
     for (const fault of faults) this.faults.push({ matches, fault });
   }
 
+  dropFaults() {
+    this.faults.length = 0;
+  }
+
   async [Symbol.asyncDispose]() {
     const closed = new Promise((resolve) => this.http.close(resolve));
     this.http.closeAllConnections();
