@@ -120,9 +120,9 @@ export class TitleParser {
   }
 
   private decode(text: string, place: number): ByteBuffer {
-    const unescaped = place === IN_LINK ? percentDecode(text) : text;
     // Normalising takes time that grows with the square of a run of marks, and no title has so long a one.
-    return setText(this.decoded, decodeEntities(unescaped).slice(0, 4 * MAX_TITLE_BYTES).normalize());
+    const head = text.slice(0, 4 * MAX_TITLE_BYTES);
+    return setText(this.decoded, decodeEntities(place === IN_LINK ? percentDecode(head) : head).normalize());
   }
 
   /** Returns where the name starts. */
@@ -186,9 +186,7 @@ export class TitleParser {
 
 /** A `%` that starts no escape stays. At one, `decodeURIComponent` throws and `querystring` garbles all but ASCII. */
 function percentDecode(text: string): string {
-  return text.replace(/%[0-9a-f]{2}(?:%[89ab][0-9a-f]){0,3}/gi, (escapes) => {
-    return Buffer.from(escapes.replaceAll("%", ""), "hex").toString();
-  });
+  return text.replace(/(?:%[0-9a-f]{2})+/gi, (escapes) => Buffer.from(escapes.replaceAll("%", ""), "hex").toString());
 }
 
 /** HTML reads `&#128;` to `&#159;` as Windows-1252, and MediaWiki as invalid. */

@@ -178,3 +178,8 @@ Deno.test("two megabytes of nesting hide nothing that follows", () => {
     assert.equal(scan(text).findLast(({ type }) => type === LINK)?.title, "Last", open);
   }
 });
+
+Deno.test("a Lua string of eight million escapes hides nothing on later lines", () => {
+  const source = `local s = "${"\\a".repeat(8e6)}"\nrequire("Module:Last")`;
+  assert.deepEqual(uses(source, VIEWED, "Module:M", "Scribunto"), ["Module:Last"]);
+});

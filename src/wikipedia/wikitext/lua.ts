@@ -3,13 +3,16 @@ import { MAIN, MODULE, TEMPLATE } from "../site.ts";
 import { IN_CALL } from "../title.ts";
 import type { Uses } from "./uses.ts";
 
+/** As many as fit in a page that MediaWiki saves. Several times more in one string overflow the pattern's stack. */
+const MAX_ESCAPES = 2 ** 20;
+
 /** A comment, or a string in one of its three forms. What is left open runs to the end, so nothing is read twice. */
 const TOKEN = new RegExp(
   [
     String.raw`--\[(=*)\[[^]*?(?:\]\1\]|$)`,
     "--.*",
-    String.raw`"([^"\\\n]*(?:\\[^][^"\\\n]*)*)"?`,
-    String.raw`'([^'\\\n]*(?:\\[^][^'\\\n]*)*)'?`,
+    String.raw`"([^"\\\n]*(?:\\[^][^"\\\n]*){0,${MAX_ESCAPES}})"?`,
+    String.raw`'([^'\\\n]*(?:\\[^][^'\\\n]*){0,${MAX_ESCAPES}})'?`,
     String.raw`\[(=*)\[([^]*?)(?:\]\4\]|$)`,
   ].join("|"),
   "g",
