@@ -2,7 +2,6 @@ import type { Bits } from "./bits.ts";
 
 export const BLOCK_MARKER = 0x314159265359;
 export const END_MARKER = 0x177245385090;
-export const MARKER_BITS = 48;
 
 /** For each 16-bit value, 1 + the bit of a byte at which a block marker starts if that value follows the byte. */
 const SHIFT_BEFORE = new Uint8Array(1 << 16);

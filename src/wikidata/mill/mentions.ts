@@ -7,7 +7,7 @@ import { ENTITY_URI, MENTION_FIELDS, type MentionField } from "../schema.ts";
 import { type EntitySet, SETS } from "../sets.ts";
 import { fieldOf } from "./shredder.ts";
 
-export const NO_BIT = -1;
+const NO_BIT = -1;
 
 /** What comes before the id in a `ref`. */
 export const REF_PREFIXES = {
