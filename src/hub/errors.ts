@@ -1,5 +1,6 @@
 import { type Answer, describeStatus, isTransient } from "../http/request.ts";
 import { retryAfter, TransientError } from "../http/retry.ts";
+import { displayUrl } from "../http/url.ts";
 import { UserError } from "../work/errors.ts";
 
 const MAX_REASON_LENGTH = 400;
@@ -17,6 +18,10 @@ export class HubError extends UserError {
   constructor(message: string, readonly status: number) {
     super(`${message}. ${REMEDIES[status] ?? "Put that right, then run the same command again"}.`);
   }
+}
+
+export function notTheHub(url: string): UserError {
+  return new UserError(`${displayUrl(url)} did not answer as the Hub does. Check HF_ENDPOINT or --hub-url.`);
 }
 
 /** Gives undefined if the Hub refuses with one of `statuses`. */

@@ -2,9 +2,7 @@
 import type { RequestOptions } from "../http/exchange.ts";
 import { type Answer, requestOnce } from "../http/request.ts";
 import { retrying } from "../http/retry.ts";
-import { displayUrl } from "../http/url.ts";
-import { UserError } from "../work/errors.ts";
-import { errorOf } from "./errors.ts";
+import { errorOf, notTheHub } from "./errors.ts";
 import { findEndpoint, findToken, type HubFlags } from "./settings.ts";
 
 export class Hub {
@@ -64,6 +62,6 @@ export function jsonOf<Value>(answer: Answer): Value {
   try {
     return JSON.parse(answer.text());
   } catch {
-    throw new UserError(`${displayUrl(answer.url)} did not answer as the Hub does. Check HF_ENDPOINT or --hub-url.`);
+    throw notTheHub(answer.url);
   }
 }

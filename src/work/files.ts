@@ -36,7 +36,7 @@ export function ifFound<T>(operation: () => T): T | undefined {
   try {
     return operation();
   } catch (error) {
-    if (!(error instanceof Deno.errors.NotFound)) throw error;
+    if (!(error instanceof Deno.errors.NotFound || error instanceof Deno.errors.NotADirectory)) throw error;
   }
 }
 

@@ -1,9 +1,10 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { sampleEntities, until } from "../build/helpers.ts";
+import { sampleEntities, until, WORK } from "../build/helpers.ts";
 import { filter, isMissing, noise } from "../input/helpers.ts";
 import { DumpServer } from "../support/dump_server.ts";
 import { dumpText } from "../support/entities.ts";
+import { assertTables } from "../support/tables.ts";
 import { ENTITIES, FIRST, gzipDump, KILL_SWITCH, NEVER, SECOND, world } from "./helpers.ts";
 
 const FOLDER = `releases/${FIRST}`;
@@ -36,6 +37,7 @@ Deno.test("download-dump resumes from a mirror, and takes the md5 only from the 
   assert.ok(mirror.bytesSent < dump.length - held + 10);
   assert.deepEqual(here.local(/dump\//), [STORED, `${STORED}.verified`]);
 
+  await here.refuses(`download-dump ${FIRST} --md5 ${"0".repeat(32)}`, /but should have 0{32}/);
   Deno.truncateSync(here.at(STORED), 1000);
   await here.refuses(`download-dump ${FIRST}`, /has the md5 \w{32}, but should have \w{32}\. Move it away/);
 });
@@ -83,6 +85,25 @@ for (const [format, make] of Object.entries(DUMPS)) {
     await here.assertPublished(FIRST, BULKY);
   });
 }
+
+Deno.test("build streams a URL, resumes it, keeps its secrets, and joins no two versions", async () => {
+  await using here = await world();
+  const dump = gzipDump(BULKY), url = here.dumps.put("/a.json.gz", dump).replace("//", "//me:secret@");
+  const line = (out) => `build ${url}?signature=secret --out ${out} --chunk-size 20k`;
+  for (const out of ["out", "stale"]) {
+    const { code, stderr } = await here.start(line(out), { KILL_AT: "50" }, KILL_SWITCH).finished;
+    assert.equal(code, 137);
+    assert.doesNotMatch(stderr + here.text(`${out}/${WORK}/job.json`), /secret/);
+  }
+  here.dumps.bytesSent = 0;
+  await here.run(line("out"));
+  assert.ok(here.dumps.bytesSent < dump.length * 0.85, `${here.dumps.bytesSent} of ${dump.length} bytes`);
+  await assertTables(here.at("out"), BULKY);
+  assert.deepEqual(here.local(/\.gz/), []);
+
+  here.dumps.put("/a.json.gz", dump.with(4, 1));
+  await here.refuses(line("stale"), /unfinished build with/);
+});
 
 Deno.test("status tells a running step from a stopped one, and a second process is turned away", async () => {
   await using here = await world();

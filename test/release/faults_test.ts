@@ -19,7 +19,7 @@ Deno.test("release carries on after a disk that is full, or read-only", { ignore
   await assertRecovers(here, calm);
 });
 
-Deno.test("release carries on after a power cut has torn its records", async () => {
+Deno.test("release carries on after a power cut has torn its records, and after a worker has died", async () => {
   await using here = await withEarlierRelease();
   const tear = (path) => Deno.writeTextFileSync(here.at(FOLDER, path), '{"chunk":7,"ro\0\0\0', { append: true });
   assert.equal((await here.start(LINE, { KILL_AT: "25" }, KILL_SWITCH).finished).code, 137);
@@ -30,6 +30,10 @@ Deno.test("release carries on after a power cut has torn its records", async () 
   here.hub.fault = async ({ url }) => void (url.pathname.includes("/commit/") && await command.kill());
   assert.equal((await command.finished).code, 137);
   tear("work/milled.jsonl");
+  here.hub.fault = () => {};
+  const { code, stderr } = await here.start(LINE, { WORKER_DIES_IN: "millRange" }, KILL_SWITCH).finished;
+  assert.equal(code, 1);
+  assert.match(stderr, /^error: A worker died: .*same command again/m);
   await assertRecovers(here, calm);
 });
 

@@ -20,6 +20,7 @@ Deno.test("publish makes private repos with cards of the data, and leaves the bu
   await using here = await world();
   await here.refuses("publish out", /out has no manifest.json/);
   Deno.writeTextFileSync(here.at("few.json"), ndjson(FEW));
+  await here.refuses("publish few.json", /few.json has no manifest.json/);
   await here.run("build few.json --out out");
   const before = digests(here.at("out"));
   assert.match(
@@ -68,6 +69,7 @@ Deno.test("publish keeps a subset out of public and full repos unless told, and 
   await here.run("build few.json --out out --tables labels --sets main --languages no");
   const labels = here.hub.create("miller/wikidata-labels");
   await here.refuses("publish out", /exists and is public. Add --public/);
+  await here.refuses("publish out --dry-run", /exists and is public/);
   labels.put({ "en/old.parquet": "rows" }).tag("old");
   await here.refuses("publish out --public --accept-fewer-rows", /trial or a subset/);
 
@@ -81,7 +83,7 @@ Deno.test("publish keeps a subset out of public and full repos unless told, and 
   assert.match(cardOf(labels, "v1"), /It is a subset.*--languages no/);
 });
 
-Deno.test("publish takes the source copy, whose known removals do not block it", async () => {
+Deno.test("publish takes the source copy, whose known removals stay here and do not block it", async () => {
   await using here = await world();
   const rows = ENTITIES.slice(0, 20).map(copyRow);
   rows[0].claims = { P450: [{ mainsnak: "P450", rank: "normal" }] };
@@ -92,4 +94,14 @@ Deno.test("publish takes the source copy, whose known removals do not block it",
   const card = cardOf(here.repo("wikidata-links"), "20260507");
   assert.deepEqual(frontMatter(card).source_datasets, ["philippesaade/wikidata"]);
   assert.doesNotMatch(card, /badges|wikidata-entities|wikidata-scholar/);
+  const { files, quarantine } = JSON.parse(here.text("out/manifest.json"));
+  const stored = new Set(here.hub.repos.values().flatMap(({ objects }) => objects.keys()));
+  assert.deepEqual(stored, new Set(files.map(({ sha256 }) => sha256)));
+  assert.ok(!stored.has(quarantine[0].sha256));
+
+  // Anything else that was set aside is news to the publisher.
+  rows[1].claims = { P1: [{ ...rows[0].claims.P450[0], mainsnak: { property: "P1" }, novel: 1 }] };
+  await writeCopyFile(here.at("chunk_0.parquet"), rows);
+  await here.run("build chunk_0.parquet --out odd");
+  await here.refuses("publish odd --hub-user mill-org", /set 1 value aside.*--accept-quarantine/);
 });

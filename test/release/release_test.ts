@@ -113,6 +113,8 @@ Deno.test("what is wrong with the token, the rights or the names is said before 
   await here.refuses(line, /There is no Hub token/, { HF_TOKEN: "" });
   await here.refuses(line, /may only read/, { HF_TOKEN: READ_TOKEN });
   await here.refuses(line, /token has a space/, { HF_TOKEN: `${TOKEN}\nmore` });
+  await here.refuses(`${line} --hub-url ${here.dumps.url}`, /did not answer as the Hub does/);
+  await here.refuses(`${line} --format bz2`, /has no md5 .* Try --format gz/);
   await here.refuses(`${line} --hub-user strangers`, /403 Forbidden/);
   await here.refuses(`${line} --hub-user ../up`, /is no name of a Hub repo/);
   await here.refuses("release ../up", /is no release/);

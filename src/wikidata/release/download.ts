@@ -32,7 +32,8 @@ export async function download(activity: Activity, options: DumpOptions & DiskOp
   const { folder } = activity, { release } = folder;
   const format = options.format ?? folder.storedFormat() ?? folder.storedFormat(".part") ?? USUAL_FORMAT;
   const path = folder.dump(format), partial = `${path}.part`;
-  if (verifiedMd5(path)) return path;
+  const verified = verifiedMd5(path);
+  if (verified && verified === (options.md5 ?? verified)) return path;
   activity.begin("download");
   const expected = await expectedMd5(options, release, format), hash = createHash("md5");
   const url = dumpUrl(options, release, format), isStored = exists(path);

@@ -2,7 +2,7 @@
 import { describeStatus, request } from "../../http/request.ts";
 import { displayUrl, parseUrl } from "../../http/url.ts";
 import { UserError } from "../../work/errors.ts";
-import { type DumpFormat, dumpName } from "./names.ts";
+import { DUMP_FORMATS, type DumpFormat, dumpName } from "./names.ts";
 
 export interface DumpOptions {
   /** Wikimedia's, or a mirror's. */
@@ -54,12 +54,12 @@ export async function latestRelease(options: Pick<DumpOptions, "dumpsUrl" | "for
 export async function expectedMd5(options: DumpOptions, release: string, format: DumpFormat): Promise<string> {
   if (options.md5) return options.md5;
   const url = below(options.checksumsUrl, `${release}/wikidata-${release}-md5sums.txt`);
-  const name = dumpName(release, format);
-  for (const [, md5, listed] of (await textIfFound(url) ?? "").matchAll(/^\s*([0-9a-f]{32})[ \t]+\*?(\S+)/gim)) {
-    if (listed === name) return md5.toLowerCase();
-  }
+  const lines = (await textIfFound(url) ?? "").matchAll(/^[\t ]*([0-9a-f]{32})[ \t]+\*?(\S+)/gim);
+  const sums = new Map(lines.map(([, md5, name]) => [name, md5.toLowerCase()])), name = dumpName(release, format);
+  if (sums.has(name)) return sums.get(name)!;
+  const other = DUMP_FORMATS.find((other) => sums.has(dumpName(release, other)));
+  const remedy = other ? `Try --format ${other}` : "`wikimill latest-dump` prints the newest release";
   throw new UserError(
-    `${displayUrl(url)} has no md5 for ${name}. Either there is no such dump, or it is not complete yet. ` +
-      "`wikimill latest-dump` prints the newest release.",
+    `${displayUrl(url)} has no md5 for ${name}. Either there is no such dump, or it is not complete yet. ${remedy}.`,
   );
 }

@@ -68,7 +68,7 @@ export async function openBuild(activity: Activity, options: EngineOptions): Pro
   const was = begun?.inputs[0], begunFormat = was && parseDumpName(was.name)?.format;
   const format = options.format ?? begunFormat ?? folder.storedFormat() ?? USUAL_FORMAT, stored = folder.dump(format);
   if (was && was.name !== basename(stored)) throw begunOtherwise(folder, `another dump (${was.name})`);
-  const md5 = verifiedMd5(stored) ?? await expectedMd5(options, folder.release, format);
+  const md5 = options.md5 ?? verifiedMd5(stored) ?? await expectedMd5(options, folder.release, format);
   if (was && was.md5 !== md5) throw begunOtherwise(folder, `a dump that has changed since (its md5 was ${was.md5})`);
 
   using undo = new DisposableStack();

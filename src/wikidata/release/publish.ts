@@ -27,12 +27,14 @@ export async function publish(folder: string, options: PublishOptions): Promise<
   checkPrevious(release, options);
 
   const plan = await planPromotion(target, datasets, manifest, options);
+  const pending = plan.repos.filter(({ isTagged }) => !isTagged).map(({ dataset }) => dataset);
+  const names = pending.map(({ name }) => name);
+  if (!options.public) await target.refusePublic(names, "Add --public to publish there");
   if (options.dryRun) console.log(describePlan(target, plan));
   if (plan.objections.length > 0) throw refusal(release, plan.objections);
   if (options.dryRun) return `Would publish ${describeDatasets(datasets)}. Nothing was changed`;
 
-  const pending = plan.repos.filter(({ isTagged }) => !isTagged).map(({ dataset }) => dataset);
-  await target.prepare(pending.map(({ name }) => name), options.public ?? false, "Add --public to publish there");
+  await target.prepare(names, options.public ?? false);
   const uploader = new Uploader(target);
   const branches = await uploader.complete(pending).catch((error) => {
     throw error instanceof LostFileError ? new UserError(`${error.message} Build the tables again.`) : error;

@@ -46,7 +46,8 @@ export async function run(
 ): Promise<Uploaded | undefined> {
   const { folder } = activity, names = datasetsOf({ ...FLAVOURS.release, sets });
   const tagged = await target.tagged(names), pending = names.filter((name) => !tagged.has(name));
-  const prepare = (): Promise<void> => target.prepare(pending, !options.private, "Leave --private out");
+  if (options.private) await target.refusePublic(pending, "Leave --private out");
+  const prepare = (): Promise<void> => target.prepare(pending, !options.private);
   const begin = (): void => activity.begin("run", sets.map((set) => SET_NAMES[set]));
   // Files that outlasted a finished run were kept on purpose.
   const mayDelete = datasetsOf({ ...FLAVOURS.release, sets: sets.filter((set) => !folder.isDone("run", set)) });

@@ -46,15 +46,21 @@ export class Target {
     return new Set(datasets.filter((_, index) => refs[index]?.tags.includes(this.release)));
   }
 
+  /** `remedy` tells the user how to allow public repos. */
+  async refusePublic(datasets: string[], remedy: string): Promise<void> {
+    await eachRepo(datasets.map((name) => this.repo(name)), async (repo) => {
+      if ((await repo.revision("main"))?.isPrivate !== false) return;
+      throw new UserError(`${repo.url} exists and is public. ${remedy}, or use another --hub-user.`);
+    });
+  }
+
   /**
    * Makes the repos and their branches, which proves the right to write before any long work. A repo's visibility is
-   * never changed. `remedy` tells the user how to allow public repos.
+   * never changed.
    */
-  async prepare(datasets: string[], isPublic: boolean, remedy: string): Promise<void> {
+  async prepare(datasets: string[], isPublic: boolean): Promise<void> {
     const repos = datasets.map((name) => this.repo(name));
     const mains = await eachRepo(repos, (repo) => repo.revision("main"));
-    const exposed = isPublic ? undefined : repos.find((_, index) => mains[index]?.isPrivate === false);
-    if (exposed) throw new UserError(`${exposed.url} exists and is public. ${remedy}, or use another --hub-user.`);
     // One step without the flag must not expose the rest of a private release.
     const staysPrivate = isPublic && mains.includes(undefined) && await this.hasPrivateRepo();
     if (staysPrivate || (isPublic && mains.some((main) => main?.isPrivate))) {
