@@ -185,11 +185,6 @@ try {
   Deno.env.set("WIKIBASE_PASSWORD", PASSWORD);
   Deno.env.delete("WIKIBASE_TOKEN");
   console.log("| Run | Input | Items | Requests | Edits | Wall | CPU | Peak memory |\n| --- |" + " --: |".repeat(7));
-  if (loaded > 0) {
-    const input = writeInput(join(folder, "new.ttl"), loaded, "new");
-    await run("load, all new", loaded, "load", input, "--edit-interval", "0");
-    await run("load again", loaded, "load", input, "--edit-interval", "0");
-  }
   const plans = [[planned / 4, "unchanged"], [planned, "unchanged"], [planned, "changed"], [planned, "new"]] as const;
   for (const [items, kind] of planned > 0 ? plans : []) {
     await run(`plan, all ${kind}`, items, "plan", writeInput(join(folder, "plan.ttl"), items, kind), "--json");
@@ -203,6 +198,12 @@ try {
       Deno.writeTextFileSync(path, PREFIXES + lines.join("\n"));
       await run(`plan, ${name}`, lines.length, "plan", path, "--json");
     }
+  }
+  // Last, since its items would be duplicates of those that are planned as new.
+  if (loaded > 0) {
+    const input = writeInput(join(folder, "new.ttl"), loaded, "new");
+    await run("load, all new", loaded, "load", input, "--edit-interval", "0");
+    await run("load again", loaded, "load", input, "--edit-interval", "0");
   }
 } finally {
   Deno.removeSync(folder, { recursive: true });
