@@ -1,5 +1,4 @@
-import { isUtf8 } from "node:buffer";
-import { sameBytes } from "../../bytes/byte_buffer.ts";
+import { Buffer, isUtf8 } from "node:buffer";
 import { Entries } from "../../bytes/entries.ts";
 import { entityGrammar } from "../scan/grammar.ts";
 import { EntityList } from "../scan/entity_list.ts";
@@ -44,7 +43,7 @@ export class LabelMaps {
   read(ref: Ref, outer: Scanner, start: number): number {
     const { scanner, texts } = this, { bytes, view } = outer, firstRecord = scanner.recordsEnd;
     scanner.startEntity();
-    const repeatEnd = this.skipRepeat(ref, view, start);
+    const repeatEnd = this.skipRepeat(ref, bytes, start);
     if (repeatEnd) return repeatEnd;
 
     scanner.open(bytes);
@@ -62,12 +61,10 @@ export class LabelMaps {
   }
 
   /** Where the map at `start` ends, if it is the one last met for this ref. */
-  private skipRepeat({ field, code }: Ref, view: DataView, start: number): number | undefined {
+  private skipRepeat({ field, code }: Ref, bytes: Uint8Array, start: number): number | undefined {
     const { texts } = this, text = this.latest[field].get(code);
     if (text === undefined) return undefined;
-    const length = texts.end(text) - texts.start(text);
-    const isRepeat = start + length < view.byteLength &&
-      sameBytes(texts.buffer.view, texts.start(text), view, start, length);
-    return isRepeat ? start + length : undefined;
+    const known = texts.buffer.bytes.subarray(texts.start(text), texts.end(text)), end = start + known.length;
+    return Buffer.compare(known, bytes.subarray(start, end)) === 0 ? end : undefined;
   }
 }

@@ -5,15 +5,20 @@ import type { EntityRecord } from "./repeats.ts";
 /** Many chunks of the source copy have the same label map. Visits each label once, in order of first appearance. */
 export function distinctLabels(merge: Merge, visit: (label: EntityRecord) => void): void {
   const distinct: EntityRecord[] = [];
-  const flush = (): void => distinct.splice(0).sort((one, other) => one.source - other.source).forEach(visit);
-  for (let cursor; (cursor = merge.next());) {
-    const { id, source, start, end } = cursor;
-    if (distinct.length > 0 && distinct[0].id !== id) flush();
-    const same = distinct.find((known) =>
-      known.end - known.start === end - start && sameBytes(loaded.view, known.start, loaded.view, start, end - start)
-    );
-    if (same) same.source = Math.min(same.source, source);
-    else distinct.push({ id, source, start, end });
+  for (let cursor = merge.next(); cursor !== undefined;) {
+    for (const id = cursor.id; cursor !== undefined && cursor.id === id; cursor = merge.next()) note(distinct, cursor);
+    if (distinct.length > 1) distinct.sort((one, other) => other.source - one.source);
+    while (distinct.length > 0) visit(distinct.pop()!);
   }
-  flush();
+}
+
+function note(distinct: EntityRecord[], { id, source, start, end }: EntityRecord): void {
+  const { view } = loaded;
+  for (let i = 0; i < distinct.length; i++) {
+    const known = distinct[i];
+    if (known.end - known.start !== end - start || !sameBytes(view, known.start, view, start, end - start)) continue;
+    known.source = Math.min(known.source, source);
+    return;
+  }
+  distinct.push({ id, source, start, end });
 }
