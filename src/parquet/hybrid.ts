@@ -70,3 +70,7 @@ function writeVarint(view: DataView, to: number, value: number): number {
   view.setUint8(to, value);
   return to + 1;
 }
+
+export function bitWidth(max: number): number {
+  return 32 - Math.clz32(max);
+}

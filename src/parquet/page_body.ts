@@ -2,14 +2,10 @@ import { ByteWriter } from "hyparquet-writer/src/bytewriter.js";
 import { deltaBinaryPack } from "hyparquet-writer/src/delta.js";
 import { ByteBuffer } from "../bytes/byte_buffer.ts";
 import type { Entries } from "../bytes/entries.ts";
-import { appendHybrid, appendWide } from "./hybrid.ts";
+import { appendHybrid, appendWide, bitWidth } from "./hybrid.ts";
 
 const packed = new ByteWriter();
 const narrowCodes = new ByteBuffer();
-
-function bitWidth(max: number): number {
-  return 32 - Math.clz32(max);
-}
 
 /** Repetition or definition levels, as the first version of the data page holds them. */
 export function appendLevels(body: ByteBuffer, levels: Uint8Array, start: number, end: number, max: number): void {

@@ -41,6 +41,11 @@ export interface Manifest extends Job {
   quarantine: QuarantineFile[];
 }
 
+/** Where a build keeps its intermediates, unless it is told otherwise. */
+export function usualWorkPath(folder: string): string {
+  return join(folder, ".wikimill-work");
+}
+
 export function manifestPath(folder: string): string {
   return join(folder, "manifest.json");
 }

@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import { gunzipSync } from "node:zlib";
 import { fractions, ndjson, sampleEntities, shuffled } from "../build/helpers.ts";
 import { dumpText, entityArbitrary, generateEntities, textArbitrary } from "../support/entities.ts";
+import { rounds } from "../support/rounds.ts";
 import { built, byId, entity, NEEDS_REAL_DATA, partsOf, pointing, REAL_DATA, rewrite, terms } from "./helpers.ts";
 
 const exported = async (here, folder = "out", options) => JSON.parse(await here.ok(["export", folder], options));
@@ -85,7 +86,8 @@ async function withOddities(entities, seed) {
   return JSON.parse(JSON.stringify(entities));
 }
 
-for (const seed of [7, 11]) {
+for (let round = 0; round < rounds(2); round++) {
+  const seed = 7 + 4 * round;
   Deno.test(`generated entities with unknown and ill-typed members come back deep-equal (seed ${seed})`, async () => {
     const awkward = (await fc.sample(entityArbitrary, { seed, numRuns: 200 })).map((each, i) =>
       dumpShaped(each, 7 * i + 1)
@@ -153,6 +155,19 @@ Deno.test("what the tables cannot hold comes back in its own spelling", async ()
     "Q2",
     "Q3",
   ]);
+});
+
+Deno.test("members come back to their places, on one line, from indented input", async () => {
+  const odd = entity("Q1", { en: "half \ud800" }, ["Q1", "Q2", "Q3"].map((id) => pointing("P1", id)), {
+    aliases: { en: [7, { language: "en", value: false }] },
+    sitelinks: { enwiki: { site: "enwiki", title: "x", badges: [1, "\udc00", "Q9", null] } },
+    novel: { lines: ["a\n  b", {}] },
+  });
+  odd.claims.P1[1].mainsnak.property = 1;
+  odd.claims.P1.splice(1, 0, "no statement");
+  using here = await built(JSON.stringify(odd, null, 2).replaceAll("\n", "\r\n"));
+  const [, line] = (await here.ok(["export", "out"])).split(/[\r\n]/);
+  assert.deepEqual(JSON.parse(line), odd);
 });
 
 Deno.test("a subset comes back as that part of its entities", async () => {

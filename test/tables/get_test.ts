@@ -1,7 +1,5 @@
 import assert from "node:assert/strict";
-import { sampleEntities, site } from "../build/helpers.ts";
-import { fails, succeeds } from "../support/command.ts";
-import { copyRow, writeCopyFile } from "../support/copy.ts";
+import { sampleEntities } from "../build/helpers.ts";
 import { ENTITY_URI } from "../support/reference.ts";
 import { StandInHub } from "../support/stand_in_hub.ts";
 import { built, entity, pointing, snak, terms } from "./helpers.ts";
@@ -137,22 +135,4 @@ Deno.test("a subset without entities or claims_labels is shown in its own langua
     await here.ok(["get", "out", "Q42"]),
     /^Douglas Adams \(Q42\)\n\nnature \(P31\) +être humain \(Q5\)[^]* m \(Q11573\)/,
   );
-});
-
-Deno.test("the source copy serves get, sql and verify, with or without a manifest, but not export", async () => {
-  using here = site();
-  const options = { cwd: here.path };
-  await writeCopyFile(here.at("chunk_0.parquet"), WORLD.map(copyRow));
-  await here.build(["chunk_0.parquet"]);
-  const shown = await succeeds(["get", "out", "Q42"], options);
-  assert.match(shown, /^Douglas Adams \(Q42\)\nwriter\n\nname of P31 \(P31\) +name of Q5 \(Q5\) +\[1 reference\]/);
-  assert.match(shown, /unknown or no value[^]*1952-03-11/);
-  const sql = "SELECT label(entity) AS name FROM truthy WHERE id = 'Q7' AND property = 'P31'";
-  assert.equal(await succeeds(["sql", "out", sql], options), "name\nname of Q13442814\n");
-  assert.match(await succeeds(["verify", "out"], options), /^out is sound/);
-
-  Deno.removeSync(`${here.out}/manifest.json`);
-  const { labels, claims } = JSON.parse(await succeeds(["get", "out", "Q42", "--json"], options));
-  assert.deepEqual([labels, claims.P31[0].references], [ADAMS.labels, [{ P4: [{ property: "P4", datavalue: "x" }] }]]);
-  await fails(["export", "out"], /source copy, which lacks what a dump needs/, options);
 });

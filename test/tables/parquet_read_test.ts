@@ -1,17 +1,18 @@
 import * as fc from "fast-check";
-import { parquetWriteBuffer } from "hyparquet-writer";
+import { ByteWriter, parquetWrite } from "hyparquet-writer";
 import assert from "node:assert/strict";
 import { bufferOf, ByteBuffer, textOf } from "../../src/bytes/byte_buffer.ts";
 import { ColumnReader } from "../../src/parquet/read/column_reader.ts";
 import { ParquetFile } from "../../src/parquet/read/parquet_file.ts";
-import { DamagedError } from "../../src/parquet/read/random_file.ts";
+import { DamagedError, localFile } from "../../src/parquet/read/random_file.ts";
 import { search } from "../../src/parquet/read/search.ts";
 import { putString } from "../../src/wikidata/read/json_bytes.ts";
 import { fractions } from "../build/helpers.ts";
+import { scratch } from "../support/command.ts";
 import { textArbitrary } from "../support/entities.ts";
 
 /** The library's writer, with small pages of the second version, which ours never writes. */
-function fileOf(rows, options = {}) {
+function fileOf(rows, options = {}, writer = new ByteWriter()) {
   const column = (name, more) => ({
     name,
     data: rows.map((row) => row[name]),
@@ -20,7 +21,8 @@ function fileOf(rows, options = {}) {
     ...more,
   });
   const text = { type: "BYTE_ARRAY", converted_type: "UTF8", repetition_type: "OPTIONAL" };
-  const bytes = new Uint8Array(parquetWriteBuffer({
+  parquetWrite({
+    writer,
     columnData: [column("id"), column("delta", { encoding: "DELTA_BYTE_ARRAY" }), column("list"), column("number")],
     schema: [
       { name: "root", num_children: 4 },
@@ -32,7 +34,8 @@ function fileOf(rows, options = {}) {
       { name: "number", type: "INT64", repetition_type: "OPTIONAL" },
     ],
     ...options,
-  }));
+  });
+  const bytes = new Uint8Array(writer.getBuffer());
   const file = {
     name: "file",
     gapBytes: 16,
@@ -117,6 +120,22 @@ Deno.test("a search reads only the pages that it needs", async () => {
   const [{ group, found }] = await search(await ParquetFile.open(bytes), "id", [rows[12_345].id]);
   assert.deepEqual(await readRows(group, found[0]), [rows[12_345]]);
   assert.ok(bytes.bytesRead < bytes.size() / 20, `${bytes.bytesRead} of ${bytes.size()}`);
+});
+
+Deno.test("pages are found on either side of 2^31 and 2^32", async () => {
+  const rows = manyRows(300);
+  using here = scratch();
+  for (const hole of [2 ** 31 - 3000, 2 ** 32 - 3000]) {
+    const writer = Object.assign(new ByteWriter(), { offset: hole });
+    using sparse = Deno.createSync(here.at("sparse.parquet"));
+    sparse.seekSync(hole, Deno.SeekMode.Start);
+    sparse.writeSync(fileOf(rows, { rowGroupSize: 100, pageSize: 200 }, writer).bytes);
+    const file = await ParquetFile.open(localFile(here.at("sparse.parquet"))), found = [];
+    for (const hits of await search(file, "id", rows.map(({ id }) => id))) {
+      for (const range of hits.found) found.push(...await readRows(hits.group, range));
+    }
+    assert.deepEqual(found, rows);
+  }
 });
 
 Deno.test("a damaged byte anywhere is read past or reported as damage", async () => {

@@ -63,13 +63,19 @@ Deno.test("sql", async (t) => {
     assert.deepEqual(found, { french: ["see", "un", "Q10", "II"], english: "two", classes: ["Q10", "Q11", "Q12"] });
   });
   await t.step("a query on one language opens no other's files, whatever the folder is called", async () => {
-    const folder = "it's [a*b]/language=xx", copy = here.copy(folder);
+    const folder = `it's "[a*b]"/language=xx`, copy = here.copy(folder);
     for (const language of ["fr", "ja"]) {
       Deno.writeTextFileSync(`${copy}/wikidata-labels/${language}/part-0-of-1.parquet`, "");
     }
     const sql = "SELECT value, label(id, 'de') AS name FROM labels WHERE language = 'mul' ORDER BY id";
     assert.deepEqual(await rows(sql, folder), [{ value: "I", name: "I" }, { value: "II", name: "II" }]);
     await here.fails(["sql", folder, "FROM labels"], /wikidata-labels\/(fr|ja)/);
+  });
+  await t.step("a quote in a language is text, in a query or as the name of a folder", async () => {
+    const download = here.copy("download", { manifest: false });
+    Deno.renameSync(`${download}/wikidata-labels/fr`, `${download}/wikidata-labels/f'r"*`);
+    assert.deepEqual(await rows(`SELECT label('Q1', 'f''r"*') AS name`, "download"), [{ name: "un" }]);
+    await here.fails(["get", "out", "Q1", "--language", "f'r"], /Give one language code/);
   });
 
   await t.step("prints CSV, NDJSON or a table", async () => {

@@ -1,20 +1,14 @@
 /** The work of `sql`, which serves the folders of both `build` and `wikipedia`. */
 import { resolve } from "node:path";
 import { openDatabase } from "../../sql/database.ts";
-import { quoteName, readParquet } from "../../sql/quote.ts";
+import { readParquet } from "../../sql/quote.ts";
 import { type OutputOptions, runScript } from "../../sql/script.ts";
 import { manifestPath } from "../../wikidata/manifest.ts";
 import { openFolder, warnOfMissingParts } from "../../wikidata/read/folder.ts";
 import { wikidataViews } from "../../wikidata/read/views.ts";
+import { filesOf, readManifest } from "../../wikipedia/manifest.ts";
+import { PARSED_TABLES } from "../../wikipedia/tables.ts";
 import { UserError } from "../../work/errors.ts";
-
-const WIKIPEDIA_FORMAT = 1;
-
-interface WikipediaManifest {
-  kind: "wikipedia";
-  format: number;
-  files: { path: string }[];
-}
 
 /** `script` is SQL, or `-` for standard input. */
 export async function query(folder: string, script: string, options: OutputOptions): Promise<void> {
@@ -30,21 +24,15 @@ export async function query(folder: string, script: string, options: OutputOptio
 async function viewsOf(folder: string): Promise<string[]> {
   // Whatever keeps the manifest from being read, `openFolder` tells.
   const manifest = await Deno.readTextFile(manifestPath(folder)).then(JSON.parse).catch(() => undefined);
-  if (manifest?.kind === "wikipedia") return wikipediaViews(folder, manifest);
+  if (manifest?.kind === "wikipedia") return wikipediaViews(folder);
   const source = await openFolder(folder);
   warnOfMissingParts(source);
   return wikidataViews(source);
 }
 
-/** A view for each folder of Parquet files. */
-function wikipediaViews(folder: string, { format, files }: WikipediaManifest): string[] {
-  if (format !== WIKIPEDIA_FORMAT) {
-    throw new UserError(
-      `${folder} has format ${format}, and this wikimill reads ${WIKIPEDIA_FORMAT}. Use a newer one.`,
-    );
-  }
-  const paths = files.map(({ path }) => path).filter((path) => /\/.*\.parquet$/.test(path));
-  return [...Map.groupBy(paths, (path) => path.split("/")[0])].map(([table, paths]) =>
-    `CREATE VIEW ${quoteName(table)} AS FROM ${readParquet(paths.map((path) => resolve(folder, path)))}`
+function wikipediaViews(folder: string): string[] {
+  const manifest = readManifest(folder)!;
+  return PARSED_TABLES.map((table) =>
+    `CREATE VIEW ${table} AS FROM ${readParquet(filesOf(manifest, table).map(({ path }) => resolve(folder, path)))}`
   );
 }

@@ -3,6 +3,7 @@ import { deltaBinaryUnpack } from "hyparquet/src/delta.js";
 import { readVarInt } from "hyparquet/src/thrift.js";
 import type { DataReader } from "hyparquet/src/types.js";
 import { ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
+import { bitWidth } from "../hybrid.ts";
 import type { Leaf } from "./footer.ts";
 import { readHybrid } from "./hybrid.ts";
 import { type Page, unpackPages } from "./pages.ts";
@@ -178,10 +179,6 @@ function readLengths(reader: DataReader): Int32Array {
   const lengths = new Int32Array(count);
   deltaBinaryUnpack(reader, count, lengths);
   return lengths;
-}
-
-function bitWidth(max: number): number {
-  return 32 - Math.clz32(max);
 }
 
 /** `items`, or a copy of them with room for `length`. */

@@ -1,4 +1,3 @@
-import { join } from "node:path";
 import type { HubFlags } from "../../hub/settings.ts";
 import { UserError } from "../../work/errors.ts";
 import { remove, writeJson } from "../../work/files.ts";
@@ -9,7 +8,7 @@ import { type Progress, startProgress } from "../../work/progress.ts";
 import { counted, formatBytes } from "../../work/units.ts";
 import { CopySource } from "../copy/copy_source.ts";
 import { differenceFrom, FORMAT, hasPipe, type Job, readJob } from "../job.ts";
-import { type Manifest, manifestPath } from "../manifest.ts";
+import { type Manifest, manifestPath, usualWorkPath } from "../manifest.ts";
 import type { KeysListener } from "../mill/mill.ts";
 import type { Tolerance } from "../scan/document_reader.ts";
 import { chunkLedger, SplitTotals } from "../split/chunk_ledger.ts";
@@ -71,7 +70,7 @@ export class Build implements Disposable {
   }
 
   private constructor(private readonly inputs: Inputs, readonly options: BuildOptions) {
-    const { out, work = join(out, ".wikimill-work"), keepWork = false } = options;
+    const { out, work = usualWorkPath(out), keepWork = false } = options;
     this.ids = options.ids === undefined ? undefined : readIdList(options.ids);
     const subset = subsetOf(options, this.ids, inputs.flavour);
     makeOutFolder(out);

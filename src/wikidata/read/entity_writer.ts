@@ -8,7 +8,7 @@ import type { EntitySet } from "../sets.ts";
 import type { Cursor } from "./cursor.ts";
 import { isMap, mapOf, mapPosition } from "./dump_shape.ts";
 import { enclose, memberStart, put, putByte } from "./json_bytes.ts";
-import { type Series, setsWithEntities, type Source } from "./source.ts";
+import { type Series, setsWithoutEntities, type Source } from "./source.ts";
 
 const { CLOSE_OBJECT, COMMA, OPEN_LIST, OPEN_OBJECT } = BYTE;
 
@@ -52,7 +52,7 @@ export class EntityWriter {
   readonly out = new ByteBuffer();
   id = "";
   private readonly mapsByLetter: Map<string, MapPlan[]>;
-  private readonly setsWithEntities: EntitySet[];
+  private readonly setsWithoutEntities: EntitySet[];
 
   private start = 0;
   private nextMap = 0;
@@ -64,7 +64,7 @@ export class EntityWriter {
 
   constructor(private readonly source: Source) {
     const maps = source.tables.filter(isMap).sort((one, other) => mapPosition(one) - mapPosition(other));
-    this.setsWithEntities = setsWithEntities(source);
+    this.setsWithoutEntities = setsWithoutEntities(source);
     this.mapsByLetter = new Map(Array.from(ID_LETTERS, (letter) => [
       letter,
       maps.map((table) => ({
@@ -144,7 +144,7 @@ export class EntityWriter {
 
   /** Where there is no `entities` table, the id is all that the entity has of its own. */
   private beginWithout({ set, table }: Series): void {
-    if (!this.setsWithEntities.includes(set)) return put(this.out, bufferOf(`,"id":"${this.id}"`));
+    if (this.setsWithoutEntities.includes(set)) return put(this.out, bufferOf(`,"id":"${this.id}"`));
     const problem = table === ENTITIES ? "is in entities twice" : `has rows in ${table.name}, but none in entities`;
     throw new UserError(`${this.id} ${problem}. Run wikimill verify ${this.source.name} to see what is damaged.`);
   }

@@ -11,7 +11,7 @@ import { openFolder } from "./folder.ts";
 import { type EntityBatch, mergeEntities } from "./merge.ts";
 import { scopeOf } from "./scope.ts";
 import { SetAside } from "./set_aside.ts";
-import { missingParts, openTable, type Series, setsWithEntities, type Source } from "./source.ts";
+import { missingParts, openTable, type Series, setsWithoutEntities, type Source } from "./source.ts";
 
 /** How many rows all languages and sites together hold in memory. */
 const KEYED_ROWS = 3e6;
@@ -46,9 +46,9 @@ export function checkExportable(source: Source): void {
         "badges and the entities table. Use get --json or sql, or build from a dump.",
     );
   }
-  const listed = setsWithEntities(source), unlisted = source.series.find(({ set }) => !listed.includes(set));
-  if (unlisted) {
-    const dataset = datasetName(unlisted.set, ENTITIES);
+  const [unlisted] = setsWithoutEntities(source);
+  if (unlisted !== undefined) {
+    const dataset = datasetName(unlisted, ENTITIES);
     throw new UserError(`${source.name} has no ${dataset}, which a dump needs. Build or download that table too.`);
   }
   const [missing] = source.series.flatMap(missingParts);

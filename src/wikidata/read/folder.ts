@@ -5,7 +5,7 @@ import { exists, ifFound } from "../../work/files.ts";
 import { counted } from "../../work/units.ts";
 import { datasetsOf, flavourOf, FLAVOURS } from "../flavour.ts";
 import { readJob } from "../job.ts";
-import { type Manifest, manifestPath } from "../manifest.ts";
+import { type Manifest, manifestPath, usualWorkPath } from "../manifest.ts";
 import { missingParts, publishedSource, seriesOf, type Source } from "./source.ts";
 
 const DATASETS = datasetsOf(FLAVOURS.release);
@@ -23,7 +23,7 @@ export async function openFolder(folder: string): Promise<Source> {
     const { tables } = flavourOf(manifest), series = seriesOf(manifest.files.map(({ path }) => path), tables);
     return { name: folder, flavour: manifest.flavour, manifest, tables, series, open };
   }
-  if (exists(join(folder, ".wikimill-work"))) {
+  if (exists(usualWorkPath(folder))) {
     throw new UserError(`The build in ${folder} is not finished. Run its command again to finish it.`);
   }
   const paths = partsIn(folder), datasets = DATASETS.filter((dataset) => isFolder(join(folder, dataset)));

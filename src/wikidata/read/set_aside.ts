@@ -12,8 +12,8 @@ import type { Source } from "./source.ts";
 
 /** Ids that share their first five digits are loaded together. */
 const BUCKET = 11 ** 5;
-const WINDOW_BYTES = 32 * MIB;
-const MEMBER_OVERHEAD = 200;
+const WINDOW_BYTES = 64 * MIB;
+const MEMBER_OVERHEAD = 100;
 
 interface Part {
   group: GroupReader;
@@ -38,7 +38,9 @@ export class SetAside {
   /** Only members within `scope` are given. With `ids`, only those of these entities. */
   static async open(source: Source, scope: Scope, ids?: string[]): Promise<SetAside> {
     const parts: Part[] = [];
-    for (const { path, superseded: lost } of source.manifest?.quarantine ?? []) {
+    // The source copy's paths lead into its cells, which have another shape than an entity read from the tables.
+    const files = source.flavour === "release" ? source.manifest?.quarantine ?? [] : [];
+    for (const { path, superseded: lost } of files) {
       const superseded = new Set(lost);
       for (const group of (await ParquetFile.open(source.open(path))).groups()) {
         if (!ids || within(ids, group.bounds("id")).length > 0) parts.push({ group, superseded });

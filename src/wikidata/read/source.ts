@@ -57,8 +57,10 @@ export async function publishedSource(
   return { name, flavour, tables, series: seriesOf(paths, tables), open };
 }
 
-export function setsWithEntities({ series }: Source): EntitySet[] {
-  return series.filter(({ table }) => table === ENTITIES).map(({ set }) => set);
+/** The sets that have rows, but no `entities` to list their ids. */
+export function setsWithoutEntities({ series }: Source): EntitySet[] {
+  return [...Map.groupBy(series, ({ set }) => set)]
+    .filter(([, ofSet]) => !ofSet.some(({ table }) => table === ENTITIES)).map(([set]) => set);
 }
 
 /** Opens a file that has to have the table's columns. */

@@ -1,9 +1,11 @@
 import { identify } from "../../../input/identity.ts";
 import { UserError } from "../../../work/errors.ts";
 import { counted } from "../../../work/units.ts";
+import { ENTITIES } from "../../schema.ts";
+import { datasetName } from "../../sets.ts";
 import { checkExportable } from "../export.ts";
 import { openFolder } from "../folder.ts";
-import { setsWithEntities } from "../source.ts";
+import { setsWithoutEntities } from "../source.ts";
 import { Comparison } from "./against.ts";
 import { FileCheck } from "./files.ts";
 import { Problems } from "./problems.ts";
@@ -28,6 +30,8 @@ export async function verify(folder: string, { against, workers }: VerifyOptions
     if (problems.count > 0) throw new UserError(`${folder} differs from the input. Check that it was built from that.`);
   }
   if (!source.manifest) lines.push("There is no manifest, so no checksums: every page was decoded instead");
-  if (setsWithEntities(source).length === 0) lines.push("There is no entities table to check the ids against");
+  for (const set of setsWithoutEntities(source)) {
+    lines.push(`There is no ${datasetName(set, ENTITIES)} to check the ids against`);
+  }
   return lines.join("\n");
 }
