@@ -8,6 +8,11 @@ export function count(text: string): number {
   return number;
 }
 
+export function countFromZero(text: string): number {
+  if (/^\d{1,9}$/.test(text.trim())) return Number(text);
+  throw new InvalidArgumentError("Give a whole number, 0 or more.");
+}
+
 /** Parses values parted by commas or spaces, and adds them to those of an earlier use of the flag. */
 export function list(text: string, earlier: string[] = []): string[] {
   const values = text.split(/[\s,]+/).filter((value) => value !== "");

@@ -22,13 +22,22 @@ export function readAt(file: Deno.FsFile, offset: number, length: number): Uint8
 }
 
 /** Replaces `path` by way of `temporary`, so that it is never seen half written. */
-export function writeJson(path: string, temporary: string, value: unknown): void {
-  {
-    using file = Deno.createSync(temporary);
-    writeAll(file, temporary, new TextEncoder().encode(JSON.stringify(value, null, 2) + "\n"));
+export function replaceFile(path: string, temporary: string, texts: Iterable<string>): void {
+  const file = Deno.createSync(temporary);
+  try {
+    for (const text of texts) writeAll(file, temporary, new TextEncoder().encode(text));
     file.syncDataSync();
+  } catch (error) {
+    remove(temporary);
+    throw error;
+  } finally {
+    file.close();
   }
   Deno.renameSync(temporary, path);
+}
+
+export function writeJson(path: string, temporary: string, value: unknown): void {
+  replaceFile(path, temporary, [JSON.stringify(value, null, 2) + "\n"]);
 }
 
 /** Runs a file operation, and gives `undefined` if the file is not there. */

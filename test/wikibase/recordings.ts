@@ -26,7 +26,7 @@ const CONDITIONS: [RegExp, Conditions][] = [
   [/size limit/, { maxEntityBytes: 1024 }],
 ];
 
-export function readExchanges(): Json[] {
+function readExchanges(): Json[] {
   return readdirSync(`${RECORDINGS}api`).sort()
     .flatMap((name) => JSON.parse(Deno.readTextFileSync(`${RECORDINGS}api/${name}`)).exchanges);
 }

@@ -1,12 +1,8 @@
 import { Command, InvalidArgumentError } from "@commander-js/extra-typings";
+import { countFromZero } from "../arguments.ts";
 
 export function amount(text: string): number {
   if (!/^\d{1,9}(\.\d+)?$/.test(text.trim())) throw new InvalidArgumentError("Give a number, 0 or more.");
-  return Number(text);
-}
-
-function whole(text: string): number {
-  if (!/^\d{1,9}$/.test(text.trim())) throw new InvalidArgumentError("Give a whole number, 0 or more.");
   return Number(text);
 }
 
@@ -33,12 +29,12 @@ export function jobCommand(name: string) {
     .option(
       "--search-limit <n>",
       "search the wiki for duplicates of this many added labels, one request each",
-      whole,
+      countFromZero,
       100,
     )
     .option("--allow-http", "send credentials over plain HTTP to another machine")
-    .option("--retry-count <n>", "attempts in all at a request that gets no answer (default: 5)", whole)
+    .option("--retry-count <n>", "attempts in all at a request that gets no answer (default: 5)", countFromZero)
     .option("--retry-pause <ms>", "the pause between two attempts (default: 30000)", amount)
     .option("--max-wait <seconds>", "the longest wait for a lagged, rate-limited or read-only wiki", amount, 1800)
-    .option("--maxlag <seconds>", "wait while the wiki lags more than this", whole, 5);
+    .option("--maxlag <seconds>", "wait while the wiki lags more than this", countFromZero, 5);
 }

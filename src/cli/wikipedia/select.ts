@@ -1,5 +1,5 @@
-import { Command, InvalidArgumentError } from "@commander-js/extra-typings";
-import { count, size } from "../arguments.ts";
+import { Command } from "@commander-js/extra-typings";
+import { count, countFromZero, size } from "../arguments.ts";
 
 const HELP = `
 A list has a title or URL on each line. The favorites come first, then each level of links, and then whatever else
@@ -9,11 +9,6 @@ Examples:
   wikimill wikipedia select eswiki --favorites favorites.txt --levels 1 --out offline
   wikimill wikipedia select eswiki --favorites favorites.txt --blacklist unwanted.txt --size 500MB --out offline
   wikimill wikipedia select eswiki --count 10000 --out top`;
-
-function countFromZero(text: string): number {
-  if (/^\d{1,9}$/.test(text.trim())) return Number(text);
-  throw new InvalidArgumentError("Give a whole number, 0 or more.");
-}
 
 export const selectCommand = new Command("select")
   .summary("choose articles, and export them with all that they need")

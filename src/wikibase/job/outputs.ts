@@ -3,7 +3,7 @@ import { resolve } from "node:path";
 // @ts-types="@types/n3"
 import { DataFactory, type Literal, Writer } from "n3";
 import { UserError } from "../../work/errors.ts";
-import { ifFound, readAt, remove, writeAll } from "../../work/files.ts";
+import { ifFound, readAt, remove, replaceFile } from "../../work/files.ts";
 import { readGraph } from "../rdf/parse.ts";
 import { isIri } from "../rdf/term.ts";
 import { MAPPED_TO, TYPE, XSD } from "../rdf/vocabulary.ts";
@@ -82,22 +82,17 @@ function* reportOf({ iri, outcome, remark, failure: known, start = Date.now(), e
 }
 
 function write(path: string, kind: Kind, triples: Iterable<Triple>): void {
-  const writer = new Writer({ format: "N-Triples" }), temporary = temporaryOf(path), { namedNode } = DataFactory;
-  try {
-    using file = Deno.createSync(temporary);
-    const lines = [headingOf(kind)];
-    const flush = (): void => writeAll(file, temporary, new TextEncoder().encode(lines.splice(0).join("")));
-    for (const [subject, predicate, object] of triples) {
-      const term = typeof object === "string" ? namedNode(object) : object;
-      if (lines.push(writer.quadToString(namedNode(subject), namedNode(predicate), term)) === TRIPLES_AT_ONCE) flush();
-    }
-    flush();
-    file.syncDataSync();
-  } catch (error) {
-    remove(temporary);
-    throw error;
+  replaceFile(path, temporaryOf(path), textsOf(kind, triples));
+}
+
+function* textsOf(kind: Kind, triples: Iterable<Triple>): Generator<string> {
+  const writer = new Writer({ format: "N-Triples" }), lines = [headingOf(kind)], { namedNode } = DataFactory;
+  for (const [subject, predicate, object] of triples) {
+    const term = typeof object === "string" ? namedNode(object) : object;
+    lines.push(writer.quadToString(namedNode(subject), namedNode(predicate), term));
+    if (lines.length === TRIPLES_AT_ONCE) yield lines.splice(0).join("");
   }
-  Deno.renameSync(temporary, path);
+  yield lines.join("");
 }
 
 function headingOf(kind: Kind): string {

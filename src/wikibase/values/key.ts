@@ -5,7 +5,7 @@ import { capitalised, COMMONS_PAGES, exportedUrl, storedTitle } from "./text.ts"
 import { exportedTime } from "./time.ts";
 
 /** What an export gives as the precision of an old coordinate that has none. */
-export const ARC_SECOND = 1 / 3600;
+const ARC_SECOND = 1 / 3600;
 
 export type SnakKey = (snak: Snak) => string;
 
