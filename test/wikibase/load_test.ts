@@ -129,6 +129,16 @@ Deno.test("a statement that someone has since qualified, sourced and deprecated 
   assert.equal(await wiki.plan([input, "--json"]), "");
 });
 
+Deno.test("two spellings of one statement add it once", async () => {
+  await using wiki = await openWiki();
+  const { id } = await wiki.create();
+  const twice = 'p:string [ ps:string "x" ], [ ps:string "x" ; wikibase:rank wikibase:NormalRank ]';
+  const input = wiki.write(`wd:${id} a wikibase:Item, loader:Replace ; ${twice} . ${newItem("a", twice)}`);
+  await wiki.load([input, "--mapping", "ids.nt"]);
+  assert.deepEqual([await wiki.statements(id), await wiki.statements(wiki.ids().a)], [["string=x"], ["string=x"]]);
+  assert.equal(await wiki.plan([input, "--json"]), "");
+});
+
 Deno.test("a change keeps what RDF cannot say of a statement, and strict matching counts decimals", async () => {
   await using wiki = await openWiki();
   const calendarmodel = "http://www.wikidata.org/entity/Q1985727";

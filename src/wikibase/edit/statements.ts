@@ -90,7 +90,7 @@ class Merge {
     for (const one of [...this.byId.values(), ...drafts]) {
       claims.set(one, `${exactKey(one.mainsnak)}\n${snaksKey(one.qualifiers, key)}`);
     }
-    const unmatched = this.claimPresent(drafts, claims), done = new Set<string>();
+    const unmatched = this.claimPresent(drafts, claims), done = new Set<string>(), made = new Set<string>();
     const free = Map.groupBy(this.byId.values().filter(({ id }) => !this.claimed.has(id)), (one) => claims.get(one));
     this.each(unmatched, (draft) => {
       const { rank, qualifiers, references } = draft, claim = claims.get(draft)!;
@@ -98,9 +98,12 @@ class Merge {
       const content = [claim, rank, snaksKey(qualifiers), ...sources].join("\n");
       if (done.has(content)) return;
       done.add(content);
-      const stored = free.get(claim)?.shift();
-      if (!stored) return void this.added.push({ ...this.fresh(draft), id: this.chooseId(content) });
-      this.byId.set(stored.id, this.revised(stored, draft));
+      const stored = free.get(claim)?.[0], result = stored ? this.revised(stored, draft) : this.fresh(draft);
+      // Drafts that are spelled differently, as with and without the normal rank, can come to the same statement.
+      if (made.size === made.add(statementKey(result)).size) return;
+      if (!stored) return void this.added.push({ ...result, id: this.chooseId(content) });
+      free.get(claim)!.shift();
+      this.byId.set(stored.id, result);
       this.claimed.add(stored.id);
     });
   }
