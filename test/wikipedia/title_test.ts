@@ -92,13 +92,13 @@ Deno.test("titles follow the wiki's own names, language and case", () => {
   ]);
 });
 
-Deno.test("a normalised title stays as it is", () => {
+Deno.test("a normalised title stays as it is", async () => {
   const piece = fc.oneof(
     fc.constantFrom(" ", "_", ":", "#", "%41", "&amp;", "help:", "en:", "\u0301", "\u200e", "/", ".", "a", "é"),
     fc.string({ unit: "grapheme", maxLength: 2 }),
   );
   let valid = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 6 }), (pieces) => {
       const first = titleOf(pieces.join(""));
       // Removing a direction mark or capitalising may leave a pair that composes, in MediaWiki too.

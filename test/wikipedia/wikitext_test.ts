@@ -145,9 +145,9 @@ const MARKUP = fc.array(
   { maxLength: 40, size: "max" },
 ).map((pieces) => pieces.join(""));
 
-Deno.test("any markup yields only valid titles, and leaves nothing behind for the next page", () => {
+Deno.test("any markup yields only valid titles, and leaves nothing behind for the next page", async () => {
   const checker = new TitleParser(site());
-  fc.assert(
+  await fc.assert(
     fc.property(MARKUP, (text) => {
       for (const { title } of scan(text).filter(({ type }) => type !== USE_BY_PREFIX)) {
         assert.ok(checker.parseText(title, 0, IN_CALL), title);
@@ -158,8 +158,8 @@ Deno.test("any markup yields only valid titles, and leaves nothing behind for th
   );
 });
 
-Deno.test("nowiki hides any markup", () => {
-  fc.assert(
+Deno.test("nowiki hides any markup", async () => {
+  await fc.assert(
     fc.property(MARKUP, (text) => {
       assert.deepEqual(sorted(scan(`[[A]]<nowiki>${text}</nowiki>{{B}}`).map(({ title }) => title)), [
         "A",

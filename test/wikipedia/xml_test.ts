@@ -28,13 +28,13 @@ function withPage(content: string) {
   return `<mediawiki><page><title>T</title><id>1</id>${content}</page></mediawiki>`;
 }
 
-Deno.test("text is read as a strict XML parser reads it", () => {
+Deno.test("text is read as a strict XML parser reads it", async () => {
   const piece = fc.oneof(
     fc.string({ unit: "grapheme", maxLength: 9 }).map(escapeXml),
     fc.constantFrom("&amp;lt;", "&apos;", "&#13;", "&#x1F600;", "&#233;", "\r\n", "\r", "\n", "\t", "'"),
     fc.constantFrom("<![CDATA[<a> &\r\n]]>", "<!-- </text> -->", "<?note ?>"),
   );
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(piece, { maxLength: 12 }), (pieces) => {
       const xml = withPage(`<revision><text a='">'>${pieces.join("")}</text></revision>`);
       assert.equal(read(xml).pages[0].text, readExport(xml)[0]["revision/text"]);
@@ -43,7 +43,7 @@ Deno.test("text is read as a strict XML parser reads it", () => {
   );
 });
 
-Deno.test("a damaged document is refused, or read as a strict XML parser reads it", () => {
+Deno.test("a damaged document is refused, or read as a strict XML parser reads it", async () => {
   const xml = dumpXml({ A: "é & <b>\n", "B b": "[[A]]" });
   const insertion = fc.constantFrom(
     "",
@@ -52,7 +52,7 @@ Deno.test("a damaged document is refused, or read as a strict XML parser reads i
   );
   const edit = fc.tuple(fc.nat(xml.length), fc.nat(3), insertion);
   let agreed = 0;
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(edit, { minLength: 1, maxLength: 2 }), (edits) => {
       const damaged = edits.reduce((text, [at, cut, more]) => text.slice(0, at) + more + text.slice(at + cut), xml);
       let ours, theirs;
@@ -129,6 +129,11 @@ Deno.test("broken XML is refused with its place and cause", () => {
     [withPage("<revision></text>"), /<revision> is closed by <\/text>/],
     [withPage("<ns>main</ns>"), /<ns> does not hold a whole number/],
     [withPage("<revision><timestamp>today</timestamp></revision>"), /<timestamp> is not like/],
+    [
+      dumpXml({ A: "", B: '"' }).replace('"en"', '"en').replace("&quot;", '"'),
+      /byte 0 of the XML: a tag is not closed/,
+    ],
+    [withPage("<a\0/>"), /control character 0/],
     [withPage("stray"), /text where a tag should be/],
     [withPage("<a>".repeat(200)), /nested more than 100 deep/],
     [withPage('<revision><text bytes="5" id="8" /></revision>'), /stub dump/],
@@ -141,9 +146,9 @@ Deno.test("broken XML is refused with its place and cause", () => {
   for (const [xml, message] of cases) assert.throws(() => read(xml), { name: "UserError", message });
 });
 
-Deno.test("a KeySet numbers keys as a Map does, through growing and clearing", () => {
+Deno.test("a KeySet numbers keys as a Map does, through growing and clearing", async () => {
   const set = new KeySet(allocateKeys(1, 1, ArrayBuffer));
-  fc.assert(
+  await fc.assert(
     fc.property(fc.array(fc.stringMatching(/^[ab]{0,9}$/), { maxLength: 300, size: "max" }), (keys) => {
       const expected = new Map<string, number>(), found = new Int32Array(1);
       set.clear();

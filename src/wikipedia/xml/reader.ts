@@ -159,7 +159,7 @@ export class XmlReader {
         this.readReference(out, end);
         at = this.position;
         to = out.length;
-      } else throw new XmlError(at, `the control character ${byte} is not allowed in XML`);
+      } else throw controlCharacter(at, byte);
     }
     out.length = to - (at - end) | 0;
     this.position = end;
@@ -216,9 +216,12 @@ export class XmlReader {
       hash = byte === scan.COLON ? 0 : Math.imul(hash, 31) + byte & 0xfffffff;
     }
     const nameEnd = at;
-    for (; at < end && bytes[at] !== GREATER; at++) {
-      if (bytes[at] === QUOTE || bytes[at] === APOSTROPHE) at = find(this.view, bytes[at], at + 1, end);
-      else if (bytes[at] === LESS) throw new XmlError(this.position, "a tag is not closed");
+    for (let byte, quote = 0; at < end && ((byte = bytes[at]) !== GREATER || quote !== 0); at++) {
+      // Also between quotes, or one that is left open could swallow a page.
+      if (byte === LESS) throw new XmlError(this.position, "a tag is not closed");
+      if (byte < scan.SPACE && !scan.isSpace(byte)) throw controlCharacter(at, byte);
+      if (byte === quote) quote = 0;
+      else if (quote === 0 && (byte === QUOTE || byte === APOSTROPHE)) quote = byte;
     }
     if (at >= end) throw end === this.end ? new CutOffError() : new XmlError(this.position, "a tag is not closed");
 
@@ -233,4 +236,8 @@ export class XmlReader {
     this.position = at + 1;
     return isClosing ? CLOSE : OPEN;
   }
+}
+
+function controlCharacter(position: number, byte: number): XmlError {
+  return new XmlError(position, `the control character ${byte} is not allowed in XML`);
 }
