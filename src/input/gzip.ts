@@ -35,7 +35,7 @@ export async function* decodeGzip(reader: ByteReader, decoded: number): AsyncGen
       const bytes = output.subarray(0, written);
       crc = crc32(bytes, crc);
       decoded += written;
-      yield { bytes, sourceOffset: reader.offset, restart };
+      yield { bytes, sourceOffset: reader.offset, restart: { ...restart, seen: { until: decoded, crc } } };
     }
 
     // zlib also stops when the source does. Then there is no trailer, which reports the truncation.

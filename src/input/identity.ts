@@ -5,6 +5,7 @@ import { displayUrl, isUrl } from "../http/url.ts";
 import { UserError } from "../work/errors.ts";
 import { ifFound, readAt } from "../work/files.ts";
 import { KIB } from "../work/units.ts";
+import type { InputPosition } from "./resuming.ts";
 
 const SAMPLE_BYTES = 64 * KIB;
 
@@ -54,11 +55,19 @@ function identifyFile(path: string): InputIdentity {
   };
 }
 
-/** How the inputs `asked` for differ from those that some work was `begun` with, or undefined if they do not. */
-export function otherInputs(begun: InputIdentity[], asked: InputIdentity[]): string | undefined {
+/**
+ * How the inputs `asked` for differ from those that some work was `begun` with, or undefined if they do not. Those that
+ * it has not `reached` may have been replaced, as after a bad download.
+ */
+export function otherInputs(
+  begun: InputIdentity[],
+  asked: InputIdentity[],
+  reached?: InputPosition,
+): string | undefined {
   const names = (inputs: InputIdentity[]): string => inputs.map(({ name }) => name).join(" ");
   if (names(begun) !== names(asked)) return `other inputs (${names(begun).slice(0, 200)})`;
-  const changed = begun.find((input, i) => JSON.stringify(input) !== JSON.stringify(asked[i]));
+  const used = begun.slice(0, reached && reached.input + Math.sign(reached.offset));
+  const changed = used.find((input, i) => JSON.stringify(input) !== JSON.stringify(asked[i]));
   if (!changed) return undefined;
   const { name, bytes, modified, version, md5, fingerprint } = changed;
   const mark = modified ? `modified ${modified}` : version ?? md5 ?? fingerprint;

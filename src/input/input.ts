@@ -7,12 +7,12 @@ import { decodeGzip } from "./gzip.ts";
 import { Md5Check } from "./md5.ts";
 import { type Piece, PIECE_BYTES, type RestartPoint } from "./piece.ts";
 import { ByteReader } from "./reader.ts";
+import { agreeing } from "./resuming.ts";
 import { type ByteSource, openFile } from "./source.ts";
 import { openUrl, type UrlOptions } from "./url_source.ts";
 import { decodeZstd } from "./zstd.ts";
 
 export { TruncatedError } from "./errors.ts";
-export { probeUrl } from "../http/transfer.ts";
 export type { Piece, RestartPoint };
 
 export interface InputOptions extends UrlOptions {
@@ -73,7 +73,9 @@ async function* decode(source: ByteSource, options: InputOptions): AsyncGenerato
 
   let position = start.decoded;
   const pieces = DECODERS[format](reader, start, options);
-  for await (const piece of md5?.follow(pieces, start) ?? pieces) {
+  for await (
+    const piece of agreeing(reader.name, md5?.follow(pieces, start) ?? pieces, position, { offset, restart })
+  ) {
     if (position === 0) rejectUnsupported(reader.name, piece.bytes);
     const bytes = piece.bytes.subarray(Math.max(0, offset - position));
     position += piece.bytes.length;

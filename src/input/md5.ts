@@ -50,16 +50,17 @@ export class Md5Check {
   async *follow(pieces: AsyncIterable<Piece>, start: RestartPoint): AsyncGenerator<Piece> {
     if (start.md5) this.hasher.load(Buffer.from(start.md5, "base64"));
     this.hashedBytes = start.source;
-    let restart: RestartPoint | undefined;
+    let savedAt = -1, md5 = "";
     try {
       for await (const piece of pieces) {
         const latest = piece.restart ?? { decoded: this.hashedBytes, source: this.hashedBytes };
-        if (latest.decoded !== restart?.decoded) {
+        if (latest.decoded !== savedAt) {
           this.hashUpTo(latest.source);
-          restart = { ...latest, md5: Buffer.from(this.hasher.save()).toString("base64") };
+          savedAt = latest.decoded;
+          md5 = Buffer.from(this.hasher.save()).toString("base64");
         }
         this.hashUpTo(piece.sourceOffset);
-        yield { ...piece, restart };
+        yield { ...piece, restart: { ...latest, md5 } };
       }
     } catch (error) {
       // A caller may put up with a cut, which must not excuse a wrong sum.

@@ -6,6 +6,8 @@ export interface RestartPoint {
   source: number;
   /** A bzip2 block starts at any bit of that byte, and continues the checksum of its stream. */
   bzip2?: { bit: number; streamCrc: number };
+  /** Where bytes are delivered before they are checked: the CRC-32 of those from `decoded` until the piece's end. */
+  seen?: { until: number; crc: number };
   /** The state of the md5 of the source's first `source` bytes, where one is being checked. */
   md5?: string;
 }

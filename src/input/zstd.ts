@@ -1,5 +1,5 @@
 // The zstd frames of RFC 8878. Their layout is followed here, because `node:zlib` does not tell where a frame ends.
-import { constants, createZstdDecompress } from "node:zlib";
+import { constants, crc32, createZstdDecompress } from "node:zlib";
 import { UserError } from "../work/errors.ts";
 import { hasMagicSoFar, littleEndian } from "./bytes.ts";
 import { ZlibEngine } from "../bytes/zlib_engine.ts";
@@ -36,9 +36,11 @@ export async function* decodeZstd(reader: ByteReader, decoded: number): AsyncGen
       for await (const _ of reader.takeInParts(size, FRAME));
       continue;
     }
+    let crc = 0;
     for await (const bytes of decodeFrame(reader, engine, output)) {
+      crc = crc32(bytes, crc);
       decoded += bytes.length;
-      yield { bytes, sourceOffset: reader.offset, restart };
+      yield { bytes, sourceOffset: reader.offset, restart: { ...restart, seen: { until: decoded, crc } } };
     }
   }
 }

@@ -1,5 +1,6 @@
 /** What a build is of: a folder belongs to one job, and a rerun must ask for the same one. */
 import { type InputIdentity, otherInputs } from "../input/identity.ts";
+import type { InputPosition } from "../input/resuming.ts";
 import { UserError } from "../work/errors.ts";
 import { ifFound } from "../work/files.ts";
 import type { FlavourName } from "./flavour.ts";
@@ -35,8 +36,8 @@ export function hasPipe({ inputs }: Job): boolean {
  * How `asked` differs from the job that a folder was begun with, or undefined if it can carry on with it. It may be
  * more tolerant, since that changes nothing in the chunks that were accepted.
  */
-export function differenceFrom(begun: Job, asked: Job): string | undefined {
-  const inputs = otherInputs(begun.inputs, asked.inputs);
+export function differenceFrom(begun: Job, asked: Job, reached?: InputPosition): string | undefined {
+  const inputs = otherInputs(begun.inputs, asked.inputs, reached);
   if (inputs) return inputs;
 
   const [was, is] = [begun.options, asked.options];

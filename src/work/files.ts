@@ -1,4 +1,5 @@
 import { existsSync } from "node:fs";
+import { mapAtOnce } from "./at_once.ts";
 
 export { existsSync as exists };
 
@@ -58,12 +59,8 @@ const SYNCS_AT_ONCE = 16;
 
 /** Waits until the files are on the disk. Several are asked for at once, so that the disk can take them together. */
 export async function syncFiles(paths: string[]): Promise<void> {
-  const queue = paths.values();
-  const syncRest = async (): Promise<void> => {
-    for (const path of queue) {
-      using file = Deno.openSync(path, { write: true });
-      await file.syncData();
-    }
-  };
-  await Promise.all(Array.from({ length: SYNCS_AT_ONCE }, syncRest));
+  await mapAtOnce(paths, SYNCS_AT_ONCE, async (path) => {
+    using file = Deno.openSync(path, { write: true });
+    await file.syncData();
+  });
 }

@@ -1,3 +1,4 @@
+import { Buffer } from "node:buffer";
 import { UserError } from "./errors.ts";
 import { ifFound, readAt, writeAll } from "./files.ts";
 
@@ -10,17 +11,18 @@ export class Ledger<Entry> {
 
   constructor(readonly path: string) {}
 
-  /** Reads a line at a time, since a ledger of the full dump is too large to hold. */
-  *entries(): Generator<Entry> {
-    using file = ifFound(() => Deno.openSync(this.path));
-    if (!file) return;
-    const decoder = new TextDecoder();
-    let rest = "", number = 0;
-    for (let offset = 0, bytes; (bytes = readAt(file, offset, READ_BYTES)).length > 0; offset += bytes.length) {
-      const lines = (rest + decoder.decode(bytes, { stream: true })).split("\n");
-      rest = lines.pop()!;
-      for (const line of lines) yield this.parse(line, ++number);
+  entries(): IteratorObject<Entry, undefined> {
+    return this.lines().map((line, index) => this.parse(line, index + 1));
+  }
+
+  /** Removes the first entry that passes the test, and all after it. */
+  cutAt(test: (entry: Entry) => boolean): void {
+    let bytes = 0, number = 0;
+    for (const line of this.lines()) {
+      if (test(this.parse(line, ++number))) break;
+      bytes += Buffer.byteLength(line) + 1;
     }
+    Deno.truncateSync(this.path, bytes);
   }
 
   /** The entry is on the disk when this resolves. */
@@ -31,6 +33,19 @@ export class Ledger<Entry> {
     file.seekSync(0, Deno.SeekMode.End);
     writeAll(file, this.path, new TextEncoder().encode(JSON.stringify(entry) + "\n"));
     await file.syncData();
+  }
+
+  /** Reads a little at a time, since a ledger of the full dump is too large to hold. */
+  private *lines(): Generator<string> {
+    using file = ifFound(() => Deno.openSync(this.path));
+    if (!file) return;
+    const decoder = new TextDecoder();
+    let rest = "";
+    for (let offset = 0, bytes; (bytes = readAt(file, offset, READ_BYTES)).length > 0; offset += bytes.length) {
+      const lines = (rest + decoder.decode(bytes, { stream: true })).split("\n");
+      rest = lines.pop()!;
+      yield* lines;
+    }
   }
 
   private parse(line: string, number: number): Entry {

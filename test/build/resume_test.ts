@@ -1,12 +1,24 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { gzipSync } from "node:zlib";
+import { constants, gzipSync, zstdCompressSync } from "node:zlib";
 import { filter, isMissing } from "../input/helpers.ts";
 import { fails, wikimill } from "../support/command.ts";
 import { dumpText } from "../support/entities.ts";
 import { rounds } from "../support/rounds.ts";
 import { assertTables } from "../support/tables.ts";
-import { CAN_MOUNT, chunksIn, digests, fractions, onDisk, sampleEntities, shuffled, site, WORK } from "./helpers.ts";
+import {
+  CAN_MOUNT,
+  chunksIn,
+  digests,
+  fractions,
+  item,
+  ndjson,
+  onDisk,
+  sampleEntities,
+  shuffled,
+  site,
+  WORK,
+} from "./helpers.ts";
 
 const BASE = sampleEntities(800);
 const ENTITIES = shuffled(
@@ -106,6 +118,45 @@ Deno.test("build passes over a torn last line in its ledger, and refuses a damag
   Deno.writeTextFileSync(ledger, text.slice(0, text.lastIndexOf("\n") - 10) + "\0".repeat(5000));
   await here.build(args);
   assert.deepEqual(digests(here.out), files);
+});
+
+/** Blank lines that do not compress, so that the damage lies outside what identifies a file. */
+const PADDING = fractions(5000, 1).map((fraction) => fraction.toString(4).slice(2).replace(/./g, (n) => " \t\r\n"[n]))
+  .join("");
+const STORED = {
+  gzip: (text) => gzipSync(text, { level: 0 }),
+  zstd: (text) =>
+    zstdCompressSync(text, { params: { [constants.ZSTD_c_compressionLevel]: -9, [constants.ZSTD_c_checksumFlag]: 1 } }),
+};
+
+for (const [format, store] of Object.entries(STORED)) {
+  Deno.test(`build keeps nothing of damaged ${format} once the file has been fetched again`, async () => {
+    const marked = item("Q999999", "a sound label, 7f3k9x"), entities = BASE.toSpliced(200, 0, marked);
+    const good = Buffer.concat([store(ndjson(entities.slice(0, 100))), store(ndjson(entities.slice(100)))]);
+    const bad = Buffer.from(good);
+    bad[bad.indexOf("7f3k9x")] ^= 1;
+    using here = site();
+    const args = ["in", "--chunk-size", "40k"];
+    const fetched = (bytes) => (here.write("in", bytes), Deno.utimeSync(here.at("in"), 1e9, 1e9));
+
+    fetched(Buffer.concat([store(PADDING), bad, store(PADDING)]));
+    await here.refuses(args, /is damaged/);
+    const recorded = chunksIn(here.out);
+    fetched(Buffer.concat([store(PADDING), good, store(PADDING)]));
+    await here.refuses(args, /not what an earlier run read.*same command again/);
+    assert.ok(chunksIn(here.out) > 0 && chunksIn(here.out) < recorded);
+    await here.build(args);
+    await assertTables(here.out, entities);
+  });
+}
+
+Deno.test("build goes on when an input that it had not reached is replaced", async () => {
+  using here = site({ "a.json": ndjson(BASE.slice(0, 100)), "b.json": "<html>" });
+  const args = ["a.json", "b.json", "--chunk-size", "40k"];
+  await here.refuses(args, /b\.json, line 1/);
+  here.write("b.json", ndjson(BASE.slice(100, 200)));
+  await here.build(args);
+  await assertTables(here.out, BASE.slice(0, 200));
 });
 
 Deno.test("build continues from a pipe that brings the same bytes, and no other", async () => {

@@ -2,7 +2,8 @@ import * as fc from "fast-check";
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
 import { gzipSync, zstdCompressSync } from "node:zlib";
-import { type InputOptions, probeUrl, readInput } from "../../src/input/input.ts";
+import { probeUrl } from "../../src/http/transfer.ts";
+import { type InputOptions, readInput } from "../../src/input/input.ts";
 import { DumpServer, type Fault, hurry, md5 } from "../support/dump_server.ts";
 import { assertBytes, assertUserError, collect, filter, IN_THIS_THREAD, isMissing, noise } from "./helpers.ts";
 

@@ -1,4 +1,5 @@
 import type { HubFlags } from "../../hub/settings.ts";
+import { discardUnsound } from "../../input/resuming.ts";
 import { UserError } from "../../work/errors.ts";
 import { remove, writeJson } from "../../work/files.ts";
 import { lockFolder } from "../../work/lock.ts";
@@ -80,10 +81,10 @@ export class Build implements Disposable {
     this.finished = readJob<Manifest>(manifestPath(out));
     const begun = this.finished ?? begunJob(this.folder);
     this.job = begun && inputs.paths.length === 0 ? begun : this.defineJob(subset, begun);
-    const difference = begun && differenceFrom(begun, this.job);
+    if (!this.finished) { for (const entry of chunkLedger(this.folder).entries()) this.totals.add(entry); }
+    const difference = begun && differenceFrom(begun, this.job, this.finished ? undefined : this.totals.next);
     if (difference) throw usedFolder(out, difference, this.finished);
     if (!begun) checkUnused(out);
-    if (!this.finished) { for (const entry of chunkLedger(this.folder).entries()) this.totals.add(entry); }
     undo.move();
   }
 
@@ -97,6 +98,7 @@ export class Build implements Disposable {
     try {
       await this.readInputs(onChunk);
     } catch (error) {
+      discardUnsound(chunkLedger(this.folder), error);
       throw error instanceof OtherPipeError
         ? usedFolder(this.options.out, "other content in the pipe", finished)
         : error;

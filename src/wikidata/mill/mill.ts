@@ -62,7 +62,7 @@ export class Mill {
   /** The ranges since the last checkpoint. */
   private pending: (Range & Pick<Milled, "tally">)[] = [];
   /** Checkpoints that are not in the ledger yet, the work behind them, and what they leave to delete. */
-  private unrecorded = { checkpoints: [] as Checkpoint[], bytes: 0, consumed: [] as string[] };
+  private unrecorded = { checkpoints: [] as Checkpoint[], bytes: 0, consumed: [] as string[][] };
   /** By section, the files that `onKeys` has not been given. */
   private readonly unannounced = new Map<string, PartFile[]>();
   private bytesDone = 0;
@@ -157,6 +157,10 @@ export class Mill {
     });
   }
 
+  /**
+   * A range is `pending` until all its rows are in finished files, which makes a checkpoint. Checkpoints gather in
+   * `unrecorded` until they are worth a wait for the disk, and only then are their runs deleted and their keys announced.
+   */
   private async take({ section, range }: Task, result: RangeResult, assembler: Assembler): Promise<void> {
     await this.dropped.add(result.dropped);
     await this.outside.add(result.outside);
@@ -173,16 +177,18 @@ export class Mill {
     const { unrecorded } = this, isLast = !isBefore(done, SECTION_END);
     unrecorded.checkpoints.push(checkpoint);
     unrecorded.bytes += covered.reduce((total, { bytes }) => total + bytes, 0);
-    unrecorded.consumed.push(...isLast ? [this.folder.runs(section)] : covered.flatMap((range) => range.lastUseOf));
+    unrecorded.consumed.push(isLast ? [this.folder.runs(section)] : covered.flatMap((range) => range.lastUseOf));
     if (isLast) this.finishing.get(section)!.resolve();
-    if (unrecorded.bytes < RANGES_PER_RECORD * this.job.options.rangeSize && !(isLast && this.onKeys)) return;
-    await syncFiles(unrecorded.checkpoints.flatMap(({ files }) => files.map(({ name }) => this.folder.staged(name))));
-    await this.record();
+    if (unrecorded.bytes >= RANGES_PER_RECORD * this.job.options.rangeSize || isLast && this.onKeys) {
+      await this.record();
+    }
   }
 
   private async record(): Promise<void> {
-    await this.ledger.append(this.unrecorded.checkpoints);
-    this.folder.discard(this.unrecorded.consumed);
+    const { checkpoints, consumed } = this.unrecorded;
+    await syncFiles(checkpoints.flatMap(({ files }) => files.map(({ name }) => this.folder.staged(name))));
+    await this.ledger.append(checkpoints);
+    this.folder.discard(consumed.flat());
     this.unrecorded = { checkpoints: [], bytes: 0, consumed: [] };
     await this.announce();
   }

@@ -101,6 +101,7 @@ class RangeMill {
     else this.addRecords(merge);
     for (const set of this.section.set === undefined ? SETS : [this.section.set]) this.flush(set);
 
+    // Units sort last. If other ranges have part of the key, its units need a row group that can wait for those.
     const isWholeKey = key !== to[0] && (key !== from[0] || from[1] === 0);
     for (const labels of this.claimsLabels) {
       if (!isWholeKey) this.emit(CLAIMS_LABELS, labels.set, labels.finish());

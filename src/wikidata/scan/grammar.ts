@@ -44,7 +44,7 @@ export class Rule {
   // The rest changes as the scanner goes.
 
   opening: State;
-  /** Where on the tape this rule's latest token is. */
+  /** Where on the tape this rule's latest token is. For a list, how many elements it kept. */
   token = -1;
   /** For a list, the index of the current element; for a map, the position of the current key. */
   step = 0;

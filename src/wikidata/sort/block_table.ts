@@ -4,7 +4,10 @@ import type { Block } from "./block.ts";
 import type { BlockList } from "./merge.ts";
 import type { Position } from "./section.ts";
 
-const FIRST_KEY = 0, FIRST_ID = 1, LAST_KEY = 2, LAST_ID = 3, RUN = 4, OFFSET = 5, COMPRESSED = 6, BYTES = 7, WIDTH = 8;
+const FIRST_KEY = 0, LAST_KEY = 1, RUN = 2, OFFSET = 3, COMPRESSED = 4, BYTES = 5, WIDTH = 6;
+const FIRST_ID = 0, LAST_ID = 1;
+/** The table grows by pages, so that it never needs room for a second copy. */
+const PAGE_BITS = 12, PAGE_BLOCKS = 1 << PAGE_BITS;
 
 /** With more, a key's rank and a sort key would not fit one double. */
 const MAX_KEYS = 2 ** 53 / SORT_KEYS;
@@ -13,7 +16,9 @@ const MAX_KEYS = 2 ** 53 / SORT_KEYS;
 export class BlockTable {
   /** The blocks that hold the section's records now. */
   live: number[] = [];
-  private readonly cells: number[] = [];
+  private readonly cells: Int32Array[] = [];
+  private readonly ids: Float64Array[] = [];
+  private size = 0;
   private readonly runs: string[] = [];
   private readonly keys: string[] = [];
   private readonly keyNumbers = new Map<string, number>();
@@ -22,9 +27,22 @@ export class BlockTable {
   addRun(path: string, blocks: Block[]): void {
     const run = this.runs.push(path) - 1;
     for (const [firstKey, firstId, lastKey, lastId, ...location] of blocks) {
-      this.live.push(this.cells.length / WIDTH);
-      this.cells.push(this.keyNumber(firstKey), firstId, this.keyNumber(lastKey), lastId, run, ...location);
+      const row = this.size % PAGE_BLOCKS;
+      if (row === 0) {
+        this.cells.push(new Int32Array(WIDTH * PAGE_BLOCKS));
+        this.ids.push(new Float64Array(2 * PAGE_BLOCKS));
+      }
+      this.cells.at(-1)!.set([this.keyNumber(firstKey), this.keyNumber(lastKey), run, ...location], WIDTH * row);
+      this.ids.at(-1)!.set([firstId, lastId], 2 * row);
+      this.live.push(this.size++);
     }
+  }
+
+  /** Takes blocks out of `live`. */
+  retire(groups: number[][]): void {
+    const isRetired = new Uint8Array(this.size);
+    for (const group of groups) for (const block of group) isRetired[block] = 1;
+    this.live = this.live.filter((block) => !isRetired[block]);
   }
 
   /** Orders `live` by first record. `first` and `last` hold from now until a run is added. */
@@ -36,15 +54,15 @@ export class BlockTable {
 
   /** A number that orders the block's first record among all others. */
   first(block: number): number {
-    return this.keyRanks[this.cell(block, FIRST_KEY)] * SORT_KEYS + this.cell(block, FIRST_ID);
+    return this.keyRanks[this.cell(block, FIRST_KEY)] * SORT_KEYS + this.id(block, FIRST_ID);
   }
 
   last(block: number): number {
-    return this.keyRanks[this.cell(block, LAST_KEY)] * SORT_KEYS + this.cell(block, LAST_ID);
+    return this.keyRanks[this.cell(block, LAST_KEY)] * SORT_KEYS + this.id(block, LAST_ID);
   }
 
   firstPosition(block: number): Position {
-    return [this.keys[this.cell(block, FIRST_KEY)], this.cell(block, FIRST_ID)];
+    return [this.keys[this.cell(block, FIRST_KEY)], this.id(block, FIRST_ID)];
   }
 
   bytes(block: number): number {
@@ -77,7 +95,11 @@ export class BlockTable {
   }
 
   private cell(block: number, column: number): number {
-    return this.cells[block * WIDTH + column];
+    return this.cells[block >> PAGE_BITS][block % PAGE_BLOCKS * WIDTH + column];
+  }
+
+  private id(block: number, column: number): number {
+    return this.ids[block >> PAGE_BITS][block % PAGE_BLOCKS * 2 + column];
   }
 
   private keyNumber(key: string): number {

@@ -27,8 +27,8 @@ export async function narrowBlocks(
     if (groups.length === 0 || excess >= excessBefore) return;
     excessBefore = excess;
 
-    const release = table.trackRuns(), merged = new Set(groups.flat());
-    table.live = table.live.filter((block) => !merged.has(block));
+    const release = table.trackRuns();
+    table.retire(groups);
     const results = inOrder(groups, pool.size + 1, async (group) => {
       const path = folder.mergedRun(section, merges++), known: Block[] | undefined = recorded.next().value;
       const job = { blocks: table.list(group), blockBytes: blockBytesFor(rangeBytes), path };

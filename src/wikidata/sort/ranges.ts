@@ -69,16 +69,17 @@ export interface Crowding {
  */
 export function findCrowding(table: BlockTable, rangeBytes: number): Crowding {
   const starters = cutRanges(table, rangeBytes), starts = starters.map(([block]) => table.first(block));
-  const wide: [block: number, first: number, last: number][] = [];
+  const forEachWide = (visit: (block: number, first: number, last: number) => void): void =>
+    starters.forEach((blocks, first) => {
+      for (const block of blocks) {
+        const last = lowerBound(starts, table.last(block) + 1) - 1;
+        if (last - first >= 2) visit(block, first, last);
+      }
+    });
   const changes = new Float64Array(starts.length + 1);
-  starters.forEach((blocks, first) => {
-    for (const block of blocks) {
-      const last = lowerBound(starts, table.last(block) + 1) - 1;
-      if (last - first < 2) continue;
-      wide.push([block, first, last]);
-      changes[first + 1] += table.bytes(block);
-      changes[last + 1] -= table.bytes(block);
-    }
+  forEachWide((block, first, last) => {
+    changes[first + 1] += table.bytes(block);
+    changes[last + 1] -= table.bytes(block);
   });
 
   const crowdedBefore = [0];
@@ -90,11 +91,12 @@ export function findCrowding(table: BlockTable, rangeBytes: number): Crowding {
   }
 
   // Merging a block with far narrower ones would leave it as wide as it was, so like goes with like.
-  const byWidth = Map.groupBy(
-    wide.filter(([, first, last]) => crowdedBefore[last + 1] > crowdedBefore[first + 1]),
-    ([, first, last]) => Math.clz32(last - first) >> 1,
-  );
-  const groups = [...byWidth.values()].flatMap((alike) => groupsOf(table, alike.map(([block]) => block), rangeBytes));
+  const byWidth = new Map<number, number[]>();
+  forEachWide((block, first, last) => {
+    if (crowdedBefore[last + 1] === crowdedBefore[first + 1]) return;
+    byWidth.getOrInsertComputed(Math.clz32(last - first) >> 1, () => []).push(block);
+  });
+  const groups = [...byWidth.values()].flatMap((alike) => groupsOf(table, alike, rangeBytes));
   return { groups: groups.filter((group) => group.length > 1), excess };
 }
 

@@ -1,7 +1,8 @@
 import { SLACK } from "../../bytes/byte_buffer.ts";
 import { copyShared } from "../../bytes/shared.ts";
 import { displayName, type InputIdentity } from "../../input/identity.ts";
-import { type InputOptions, readInput, type RestartPoint, TruncatedError } from "../../input/input.ts";
+import { type InputOptions, readInput, TruncatedError } from "../../input/input.ts";
+import { type InputPosition, RestartPoints } from "../../input/resuming.ts";
 import { UserError } from "../../work/errors.ts";
 import { MIB } from "../../work/units.ts";
 import type { Stretch } from "../scan/document_reader.ts";
@@ -9,13 +10,6 @@ import { lastBoundary } from "./boundary.ts";
 
 /** No entity, and no API answer, may be longer. */
 export const MAX_BATCH_BYTES = 256 * MIB;
-
-/** A place in the decoded inputs. */
-export interface InputPosition {
-  input: number;
-  offset: number;
-  restart?: RestartPoint;
-}
 
 export interface Part extends Stretch {
   input: number;
@@ -56,7 +50,7 @@ export function readBatches(inputs: string[], from: InputPosition, options: Batc
         for await (const piece of readInput(inputs[input], { from: start, bzip2, connections, version, md5 })) {
           if (options.signal.aborted) return;
           options.onProgress(input, piece.sourceOffset);
-          cutter.noteRestart(piece.restart);
+          cutter.restarts.note(piece.restart);
           yield* cutter.add(piece.bytes);
         }
       } catch (error) {
@@ -75,23 +69,19 @@ export function readBatches(inputs: string[], from: InputPosition, options: Batc
 
 class Cutter {
   batch: Batch;
+  restarts!: RestartPoints;
   /** The batch is cut when it has this many bytes and more come. */
   private capacity: number;
   private part!: Part;
-  private restarts: RestartPoint[] = [];
 
   constructor(readonly inputs: string[], readonly options: BatchOptions) {
     this.capacity = options.chunkSize;
     this.batch = this.emptyBatch();
   }
 
-  startInput({ input, offset, restart }: InputPosition): void {
-    this.restarts = restart ? [restart] : [];
-    this.startPart(input, offset);
-  }
-
-  noteRestart(restart: RestartPoint | undefined): void {
-    if (restart && restart.decoded !== this.restarts.at(-1)?.decoded) this.restarts.push(restart);
+  startInput(start: InputPosition): void {
+    this.restarts = new RestartPoints(start);
+    this.startPart(start.input, start.offset);
   }
 
   *add(bytes: Uint8Array): Generator<Batch> {
@@ -115,9 +105,7 @@ class Cutter {
     if (end === 0) return this.widen();
 
     const rest = batch.bytes.slice(end, batch.length), nextOffset = offset + end - start;
-    const usable = this.restarts.findLastIndex(({ decoded }) => decoded <= nextOffset);
-    batch.next = { input, offset: nextOffset, restart: this.restarts[usable] };
-    this.restarts.splice(0, usable);
+    batch.next = this.restarts.positionOf(nextOffset);
     this.endPart(end, false);
     yield batch;
 

@@ -18,6 +18,8 @@ export function lastBoundary(text: Uint8Array): number {
 /** Entities mostly start lines that are indented alike. Then the text between the last two such lines settles it. */
 function beforeEntityLine(text: Buffer): number {
   const head = textOf(text, 0, Math.min(text.indexOf(OPEN_OBJECT) + 1, MAX_HEAD_BYTES));
+  // The lines of an API answer may look like a dump's, but it has to stay whole.
+  if (textOf(text, 0, MAX_HEAD_BYTES).includes('"entities"')) return 0;
   const opener = `\n${/^[ \t]*(?=\{)/m.exec(head) ?? ""}{`;
   let end = text.lastIndexOf(opener);
   for (let tried = 0; tried < LINES_TRIED && end > 0; tried++) {

@@ -1,9 +1,9 @@
+import type { InputPosition } from "../../input/resuming.ts";
 import { Ledger } from "../../work/ledger.ts";
 import { addCounts, type Counts } from "../counts.ts";
 import { ID_LETTERS } from "../entity_id.ts";
 import type { StretchReport } from "../scan/document_reader.ts";
 import type { StagedFile, WorkFolder } from "../work_folder.ts";
-import type { InputPosition } from "./batches.ts";
 import type { ChunkContents } from "./chunk.ts";
 import { NOTHING_READ } from "./input_check.ts";
 

@@ -6,7 +6,7 @@ import type { Oddity } from "../scan/scanner.ts";
 import type { WorkFolder } from "../work_folder.ts";
 import { SideFile } from "./side_file.ts";
 
-export const QUARANTINE: Schema = {
+const QUARANTINE: Schema = {
   fields: [
     { name: "id", type: "text" },
     { name: "path", type: "text" },

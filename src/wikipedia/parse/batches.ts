@@ -3,6 +3,7 @@ import { SLACK } from "../../bytes/byte_buffer.ts";
 import { copyShared } from "../../bytes/shared.ts";
 import { displayName } from "../../input/identity.ts";
 import { type InputOptions, readInput, type RestartPoint, TruncatedError } from "../../input/input.ts";
+import { type InputPosition, RestartPoints } from "../../input/resuming.ts";
 import { UserError } from "../../work/errors.ts";
 import { MIB } from "../../work/units.ts";
 import { LESS, SLASH } from "../scanning.ts";
@@ -11,13 +12,6 @@ import { LESS, SLASH } from "../scanning.ts";
 const MAX_BATCH_BYTES = 256 * MIB;
 const PAGE_END = /^<\/(?:[\w.-]+:)?page\s*>/;
 const PAGE_END_BYTES = 40;
-
-export interface InputPosition {
-  input: number;
-  /** In the decoded bytes. */
-  offset: number;
-  restart?: RestartPoint;
-}
 
 /** Whole pages of one input, and whatever stands before the first or after the last of all. */
 export interface Batch {
@@ -84,17 +78,17 @@ class Cutter {
   private bytes: Uint8Array<SharedArrayBuffer>;
   private capacity: number;
   private offset: number;
-  private readonly restarts: RestartPoint[];
+  private readonly restarts: RestartPoints;
 
-  constructor(readonly name: string, readonly start: InputPosition, readonly options: BatchOptions) {
+  constructor(readonly name: string, start: InputPosition, readonly options: BatchOptions) {
     this.capacity = options.chunkSize;
     this.bytes = this.allocate();
     this.offset = start.offset;
-    this.restarts = start.restart ? [start.restart] : [];
+    this.restarts = new RestartPoints(start);
   }
 
   *add(bytes: Uint8Array, restart?: RestartPoint): Generator<Batch> {
-    if (restart && restart.decoded !== this.restarts.at(-1)?.decoded) this.restarts.push(restart);
+    this.restarts.note(restart);
     while (bytes.length > 0) {
       while (this.length >= this.capacity) yield* this.cut();
       const taken = bytes.subarray(0, this.capacity - this.length);
@@ -119,10 +113,8 @@ class Cutter {
       }
       this.capacity = Math.min(2 * this.capacity, MAX_BATCH_BYTES);
     } else {
-      const offset = this.offset + end, usable = this.restarts.findLastIndex(({ decoded }) => decoded <= offset);
-      yield this.batchOf(end, { input: this.start.input, offset, restart: this.restarts[usable] });
-      this.restarts.splice(0, usable);
-      this.offset = offset;
+      yield this.batchOf(end, this.restarts.positionOf(this.offset + end));
+      this.offset += end;
       for (this.capacity = this.options.chunkSize; this.capacity < rest.length;) this.capacity *= 2;
     }
     this.bytes = this.allocate();

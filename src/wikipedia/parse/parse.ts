@@ -1,6 +1,7 @@
 /** `wikimill wikipedia parse`: claims the folder, runs the two passes and puts the files in place. */
 import { join } from "node:path";
 import { identify, otherInputs } from "../../input/identity.ts";
+import { discardUnsound, type InputPosition } from "../../input/resuming.ts";
 import { UserError } from "../../work/errors.ts";
 import { exists, remove, writeJson } from "../../work/files.ts";
 import { lockFolder } from "../../work/lock.ts";
@@ -44,8 +45,10 @@ export async function parse(inputs: string[], options: ParseOptions): Promise<Pa
   using _lock = lockFolder(out);
 
   const folder = new WorkFolder(out), finished = readManifest(out), begun = finished ?? begunJob(folder);
-  const partial = finished?.partial ?? [...chunkLedger(folder).entries()].flatMap(({ partial }) => partial ?? []);
-  const difference = begun && differenceFrom(begun, job, partial.length > 0 && !options.allowPartial);
+  const chunks = finished ? [] : [...chunkLedger(folder).entries()];
+  const partial = finished?.partial ?? chunks.flatMap(({ partial }) => partial ?? []);
+  const difference = begun &&
+    differenceFrom(begun, job, partial.length > 0 && !options.allowPartial, chunks.at(-1)?.next);
   if (difference) {
     const [state, resume] = finished ? ["a finished", ""] : ["an unfinished", "Run that command again to finish it. "];
     throw new UserError(
@@ -67,7 +70,10 @@ async function run(inputs: string[], job: Job, options: ParseOptions, folder: Wo
   using pool: WorkerPool = new Pool(new URL("../worker.ts", import.meta.url), workers);
   Deno.mkdirSync(folder.path, { recursive: true });
   writeJson(folder.job, folder.temporary, job);
-  const chunks = await readDump(inputs, job, options, folder, pool);
+  const chunks = await readDump(inputs, job, options, folder, pool).catch((error) => {
+    discardUnsound(chunkLedger(folder), error);
+    throw error;
+  });
   if (chunks.every(({ pages }) => pages.rows === 0)) {
     remove(folder.path);
     throw noPages(inputs);
@@ -86,13 +92,18 @@ function begunJob(folder: WorkFolder): Job | undefined {
   discardWork(folder);
 }
 
-function differenceFrom(begun: Job, asked: Job, needsAllowPartial: boolean): string | undefined {
+function differenceFrom(
+  begun: Job,
+  asked: Job,
+  needsAllowPartial: boolean,
+  reached?: InputPosition,
+): string | undefined {
   if (hasPipe(begun)) return "input from a pipe, which cannot be compared with this input";
   const { blacklistNamespaces, articleNamespaces } = begun.options;
   const flags = JSON.stringify(begun.options) !== JSON.stringify(asked.options)
     ? `--blacklist-namespaces '${blacklistNamespaces}' --article-namespaces '${articleNamespaces}'`
     : needsAllowPartial && "--allow-partial";
-  return otherInputs(begun.inputs, asked.inputs) ?? (flags ? `other options (${flags})` : undefined);
+  return otherInputs(begun.inputs, asked.inputs, reached) ?? (flags ? `other options (${flags})` : undefined);
 }
 
 function checkUnused(out: string): void {

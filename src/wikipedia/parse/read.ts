@@ -1,5 +1,6 @@
 /** The first pass: inputs to chunks. */
 import { displayName } from "../../input/identity.ts";
+import type { InputPosition } from "../../input/resuming.ts";
 import { UserError } from "../../work/errors.ts";
 import { syncFiles } from "../../work/files.ts";
 import { inOrder } from "../../work/in_order.ts";
@@ -9,7 +10,7 @@ import { counted } from "../../work/units.ts";
 import type { Job } from "../manifest.ts";
 import type { Site } from "../site.ts";
 import type { WorkerPool } from "../worker.ts";
-import { type Batch, type InputPosition, readBatches } from "./batches.ts";
+import { type Batch, readBatches } from "./batches.ts";
 import type { ChunkContents } from "./chunk.ts";
 import { rulesFor } from "./classify.ts";
 import { type BatchXml, siteOf } from "./walk.ts";
