@@ -56,7 +56,7 @@ const command = new Command("deno task bench:shapes")
   .argument("<dump>", "a .json.gz dump to derive the inputs from, at least as large as they are")
   .option("--size <size>", "of each input", size(1), 1e9)
   .option("--shapes <names>", `some of ${Object.keys(SHAPES).join(", ")}`, list)
-  .option("--workers <n>", "passed on to each command")
+  .option("--workers <n>", "passed on to build")
   .parse();
 const [dump] = command.args, options = command.opts();
 
@@ -80,8 +80,8 @@ for (const name of options.shapes ?? Object.keys(SHAPES)) {
     const input = join(folder, "in.json"), tables = join(folder, "tables"), cells = [];
     const bytes = await writeShape(SHAPES[name], input),
       workers = options.workers ? ["--workers", options.workers] : [];
-    for (const args of [["build", input, "--out", tables], ["verify", tables], ["export", tables]]) {
-      const { cpuSeconds, peakBytes } = await measure({ name, command: () => wikimillCommand([...args, ...workers]) });
+    for (const args of [["build", input, "--out", tables, ...workers], ["verify", tables], ["export", tables]]) {
+      const { cpuSeconds, peakBytes } = await measure({ name, command: () => wikimillCommand(args) });
       cells.push(`${(cpuSeconds / bytes * 1e9).toFixed(1)} s/GB, ${formatBytes(peakBytes)}`);
     }
     console.log(`| ${name} | ${formatBytes(bytes)} | ${cells.join(" | ")} |`);
