@@ -1,8 +1,7 @@
 /** What a build is of: a folder belongs to one job, and a rerun must ask for the same one. */
 import { type InputIdentity, otherInputs } from "../input/identity.ts";
 import type { InputPosition } from "../input/resuming.ts";
-import { UserError } from "../work/errors.ts";
-import { ifFound } from "../work/files.ts";
+import { readStamped, type Stamp } from "../work/stamp.ts";
 import type { FlavourName } from "./flavour.ts";
 import type { Tolerance } from "./scan/document_reader.ts";
 import { describeSubset, type Subset } from "./subset/subset.ts";
@@ -20,9 +19,7 @@ export interface JobOptions extends Tolerance {
   rangeSize: number;
 }
 
-export interface Job {
-  generator: "wikimill";
-  format: number;
+export interface Job extends Stamp {
   flavour: FlavourName;
   inputs: InputIdentity[];
   options: JobOptions;
@@ -54,20 +51,5 @@ export function differenceFrom(begun: Job, asked: Job, reached?: InputPosition):
 
 /** Reads a `job.json` or a manifest, which is a job with its results. */
 export function readJob<Stored extends Job>(path: string): Stored | undefined {
-  const text = ifFound(() => Deno.readTextFileSync(path));
-  if (text === undefined) return undefined;
-  let job: Stored | undefined;
-  try {
-    job = JSON.parse(text);
-  } catch {
-    // Reported below, like any other file that is not ours.
-  }
-  if (job?.generator !== "wikimill") {
-    throw new UserError(`${path} was not written by wikimill, or is damaged. Move it away, or use another folder.`);
-  }
-  if ("kind" in job) throw new UserError(`${path} is not of Wikidata tables. Use another folder.`);
-  if (job.format !== FORMAT) {
-    throw new UserError(`${path} has format ${job.format}, and this wikimill reads ${FORMAT}. Use a newer wikimill.`);
-  }
-  return job;
+  return readStamped<Stored>(path, FORMAT);
 }

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { InputIdentity } from "../input/identity.ts";
 import { UserError } from "../work/errors.ts";
 import { ifFound } from "../work/files.ts";
+import { readStamped, type Stamp } from "../work/stamp.ts";
 import { graphBytes, type GraphRecord } from "./graph.ts";
 import type { Site } from "./site.ts";
 import type { WrittenFile } from "./table_writer.ts";
@@ -11,12 +12,6 @@ import type { Kind, ParsedTable } from "./tables.ts";
 /** The version of the manifest, the graph and the work folder. */
 export const FORMAT = 1;
 export const GRAPH_FILE = "graph.bin";
-
-export interface Stamp {
-  generator: "wikimill";
-  kind: string;
-  format: number;
-}
 
 export interface Job extends Stamp {
   inputs: InputIdentity[];
@@ -58,30 +53,9 @@ export function filesOf({ files }: Manifest, table: ParsedTable): WrittenFile[] 
   return files.filter(({ path }) => path.startsWith(`${table}/`));
 }
 
-/** Reads a JSON file of this kind that wikimill wrote, if there is a file. */
-export function readStamped<Stored extends Stamp>(path: string, kind: string): Stored | undefined {
-  const text = ifFound(() => Deno.readTextFileSync(path));
-  if (text === undefined) return undefined;
-  let stored: Stored | undefined;
-  try {
-    stored = JSON.parse(text);
-  } catch {
-    // Reported below, like any other file that is not ours.
-  }
-  if (stored?.generator !== "wikimill" || stored.kind !== kind) {
-    throw new UserError(`${path} was not written by \`wikimill wikipedia\`, or is damaged. Use another folder.`);
-  }
-  if (stored.format !== FORMAT) {
-    throw new UserError(
-      `${path} has format ${stored.format}, and this wikimill reads ${FORMAT}. Use a newer wikimill.`,
-    );
-  }
-  return stored;
-}
-
 /** The finished parse in `folder`, if there is one, after checking that its files are there. */
 export function readManifest(folder: string): Manifest | undefined {
-  const manifest = readStamped<Manifest>(manifestPath(folder), "wikipedia");
+  const manifest = readStamped<Manifest>(manifestPath(folder), FORMAT, "wikipedia");
   if (!manifest) return undefined;
   for (const { path, bytes } of [...manifest.files, { path: GRAPH_FILE, bytes: graphBytes(manifest.graph) }]) {
     if (ifFound(() => Deno.statSync(join(folder, path)))?.size === bytes) continue;

@@ -7,7 +7,8 @@ import { exists, remove, writeJson } from "../../work/files.ts";
 import { lockFolder } from "../../work/lock.ts";
 import { makeOutFolder } from "../../work/out_folder.ts";
 import { Pool } from "../../work/pool.ts";
-import { FORMAT, GRAPH_FILE, type Job, type Manifest, readManifest, readStamped } from "../manifest.ts";
+import { readStamped } from "../../work/stamp.ts";
+import { FORMAT, GRAPH_FILE, type Job, type Manifest, readManifest } from "../manifest.ts";
 import { PARSED_TABLES } from "../tables.ts";
 import type { WorkerPool } from "../worker.ts";
 import { link } from "./link.ts";
@@ -87,7 +88,8 @@ function hasPipe({ inputs }: Job): boolean {
 
 /** A run that ended before its first chunk has no claim on the folder. Nor has one of a pipe, which may differ now. */
 function begunJob(folder: WorkFolder): Job | undefined {
-  const job = readStamped<Job>(folder.job, "wikipedia"), [firstChunk] = job ? chunkLedger(folder).entries() : [];
+  const job = readStamped<Job>(folder.job, FORMAT, "wikipedia"),
+    [firstChunk] = job ? chunkLedger(folder).entries() : [];
   if (firstChunk && !hasPipe(job!)) return job;
   discardWork(folder);
 }

@@ -4,7 +4,8 @@ import { UserError } from "../../work/errors.ts";
 import { exists, ifFound, remove, syncFiles, writeJson } from "../../work/files.ts";
 import { lockFolder } from "../../work/lock.ts";
 import { makeOutFolder } from "../../work/out_folder.ts";
-import { FORMAT, readStamped, type Stamp } from "../manifest.ts";
+import { readStamped, type Stamp } from "../../work/stamp.ts";
+import { FORMAT } from "../manifest.ts";
 
 const KIND = "wikipedia-selection";
 
@@ -26,7 +27,7 @@ export class Destination implements Disposable {
     this.lock = lockFolder(path);
     this.work = join(path, ".wikimill-selection");
     this.recordPath = join(path, "selection.json");
-    this.owned = readStamped<SelectionRecord>(this.recordPath, KIND)?.files.map((name) => basename(name)) ?? [];
+    this.owned = readStamped<SelectionRecord>(this.recordPath, FORMAT, KIND)?.files.map((name) => basename(name)) ?? [];
     remove(this.work);
     Deno.mkdirSync(this.work);
   }
