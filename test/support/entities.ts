@@ -224,7 +224,7 @@ function entityOf(type, prefix, statementsMember) {
   });
 }
 
-/** An item, property or MediaInfo entity of which nothing belongs in the quarantine. */
+/** An item, property or MediaInfo entity with no member that the tables cannot hold. A few are misfiled. */
 export const entityArbitrary = weighted(
   [6, entityOf("item", "Q", "claims")],
   [2, entityOf("property", "P", "claims")],

@@ -150,11 +150,7 @@ Deno.test("what the tables cannot hold comes back in its own spelling", async ()
   assert.match(stderr, /Exported 2 entities.*\nPut back \d values from the quarantine/);
   const [first, second] = JSON.parse(stdout);
   assert.deepEqual(first, { ...odd, big: JSON.parse(big) });
-  assert.deepEqual(Object.values(second.claims).flat().map(({ mainsnak }) => mainsnak.datavalue.value.id).sort(), [
-    "Q1",
-    "Q2",
-    "Q3",
-  ]);
+  assert.deepEqual(second, misfiled);
 });
 
 Deno.test("members come back to their places, on one line, from indented input", async () => {

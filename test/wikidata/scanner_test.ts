@@ -109,7 +109,7 @@ Deno.test("an unknown member is set aside whole, under its path, wherever it sta
   );
 });
 
-const value = (json) => `{"id":"Q1","claims":{"P1":[{"mainsnak":{"datavalue":{"value":${json}}}}]}}`;
+const value = (json) => `{"id":"Q1","claims":{"P1":[{"mainsnak":{"property":"P1","datavalue":{"value":${json}}}}]}}`;
 const VALUE = "$.claims.P1[0].mainsnak.datavalue.value";
 
 for (
@@ -134,6 +134,15 @@ for (
   ]
 ) {
   Deno.test(`${reason}: ${text}`, () => assert.deepEqual(scan(text), [{ path, reason, raw }]));
+}
+
+for (const claims of ['{"P1":[{"mainsnak":{"property":"P2"}}]}', '{"P1":[{"rank":"normal"}],"P2":[]}', '{"x":[{}]}']) {
+  Deno.test(`statements whose key the tables would lose are kept whole: ${claims}`, () => {
+    assert.deepEqual(scan(`{"id":"Q1","claims":${claims}}`).map(({ path, raw }) => [path, raw]), [[
+      "$.claims",
+      claims,
+    ]]);
+  });
 }
 
 Deno.test("nesting is refused just past the limit", () => {

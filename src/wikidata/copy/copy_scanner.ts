@@ -53,6 +53,10 @@ export class CopyScanner extends Scanner {
     return rule.read === undefined ? super.value(rule, position) : rule.read(position);
   }
 
+  override noteProperty(property: number): void {
+    if (!this.removedMainSnak) super.noteProperty(property);
+  }
+
   private adoptSnak(snak: Rule, part: string, claims: Rule, groups: Rule): void {
     const value = snak.at("datavalue");
     const besides = {

@@ -2,7 +2,7 @@ import { Buffer, isUtf8 } from "node:buffer";
 import { Entries } from "../../bytes/entries.ts";
 import { entityGrammar } from "../scan/grammar.ts";
 import { EntityList } from "../scan/entity_list.ts";
-import { type Oddity, RECORD, Scanner } from "../scan/scanner.ts";
+import { RECORD, Scanner } from "../scan/scanner.ts";
 import { CLAIMS_LABELS, MENTION_FIELDS, TABLES } from "../schema.ts";
 import { MAIN } from "../sets.ts";
 import { COPY_LABELS } from "./schema.ts";

@@ -1,6 +1,5 @@
 /** An entity's quarantined members, as a tree shaped like its JSON. */
-import { CLAIMS } from "../schema.ts";
-import { FILED_BY, mapOf, type Step, tableOf } from "./dump_shape.ts";
+import { mapOf, type Step, tableOf } from "./dump_shape.ts";
 
 export interface Member {
   steps: Step[];
@@ -17,8 +16,6 @@ export class Patch {
   hasStandIn = false;
   /** The member in which a row repeats its key, for when the tables have nothing of the row. */
   echo: [name: string, key: Step] | undefined;
-  /** For a statement that the tables have under another key: where it starts in their JSON. */
-  movedFrom: number | undefined;
 
   at(step: Step): Patch {
     this.raw = undefined;
@@ -26,30 +23,19 @@ export class Patch {
   }
 }
 
-export interface EntityPatch {
-  root: Patch;
-  /** The statements whose property was set aside, in order. The tables file them under no name. */
-  unfiled: Set<Patch>;
-}
-
-/** The members are in the order of the entity's text, so that the last of a repeated one wins. */
-export function patchOf(id: string, members: Member[]): EntityPatch {
-  const root = new Patch(), unfiled = new Set<Patch>();
+/** The members are in the order in which they end, so a repeat wins, and so does a map that was kept whole. */
+export function patchOf(id: string, members: Member[]): Patch {
+  const root = new Patch();
   for (const { steps, reason, raw } of members) {
     const table = tableOf(steps[0]), rowDepth = table?.holdsLists ? 3 : 2;
     let patch = root.at(table ? mapOf(id[0], table).name : steps[0]);
     for (let depth = 1; depth < steps.length; depth++) {
       if (depth === rowDepth && table?.keyedBy) patch.echo = [table.keyedBy, steps[1]];
-      if (depth === rowDepth && table === CLAIMS && tookProperty(steps, reason)) unfiled.add(patch);
       patch = patch.at(steps[depth]);
     }
     patch.raw = raw;
     patch.inside = undefined;
     patch.hasStandIn = reason.startsWith("lone surrogate");
   }
-  return { root, unfiled };
-}
-
-function tookProperty(steps: Step[], reason: string): boolean {
-  return steps[3] === "mainsnak" && (steps[4] ?? FILED_BY) === FILED_BY && reason.startsWith("ill-typed");
+  return root;
 }

@@ -55,7 +55,7 @@ export class SetAside {
     return id < this.windowEnd;
   }
 
-  /** In the order of the entity's text. */
+  /** In the order in which they end in the entity's text. */
   of(id: number): Member[] | undefined {
     return this.members.get(id);
   }

@@ -102,6 +102,7 @@ export class EntityReader {
   }
 
   private noteStatement(statement: Statement): void {
+    this.scanner.noteProperty(statement.property);
     const isScholarly = statement.property === INSTANCE_OF && SCHOLARLY.has(statement.value());
     if (isScholarly && this.flavour.sets.includes(SCHOLAR)) this.set = SCHOLAR;
     this.selector?.noteStatement(statement);

@@ -1,5 +1,6 @@
 import { sameBytes, SLACK, textOf } from "../../bytes/byte_buffer.ts";
 import { grown } from "../../bytes/grown.ts";
+import { NOT_AN_ID, parseId } from "../entity_id.ts";
 import { MAP_TABLES } from "../schema.ts";
 import { closeText, TOKEN } from "../tape.ts";
 import { FOLLOWER, type Glue, parseGlue, type State } from "./glue.ts";
@@ -15,6 +16,8 @@ const { END, TEXT, UNKNOWN, VALUE } = FOLLOWER;
 
 /** They are held until their entity ends. A new member in every snak of the largest entity is far fewer. */
 const MAX_ODDITIES = 500_000;
+
+const MISFILED = "has a statement whose key is not its property; the rows are built too";
 
 /** A piece of the input that the tables cannot hold as it is. */
 export interface Oddity extends JsonPath {
@@ -49,6 +52,9 @@ export class Scanner extends Lexer {
   /** For each key, the map that last had it, to catch a repeat. */
   private readonly keyLastIn = new Float64Array(MAX_KEYS + 1);
   private maps = 0;
+  /** In a map of statements: the code of the current key, and whether any statement has had another property. */
+  private property = NOT_AN_ID;
+  private isMisfiled = false;
   private size = 0;
 
   override open(bytes: Uint8Array): void {
@@ -80,6 +86,11 @@ export class Scanner extends Lexer {
     records[at + START] = start;
     records[at + RECORD_END] = this.tape.length;
     this.recordsEnd = at + SIZE;
+  }
+
+  /** Is told the property of each statement's main snak, which is all that the tables keep of the statement's key. */
+  noteProperty(property: number): void {
+    if (property !== this.property || property === NOT_AN_ID) this.isMisfiled = true;
   }
 
   object(rule: Rule, position: number): number {
@@ -118,7 +129,8 @@ export class Scanner extends Lexer {
       if (rule.textTag !== NO_TAG) return this.text(rule, rule.textTag, position);
     } else if (byte === OPEN_OBJECT) {
       if (rule.members !== undefined) return this.object(rule, position);
-      if (rule.table !== undefined) return this.rowsOfMap(rule, position);
+      if (rule.table?.keyedBy !== undefined) return this.keyedRows(rule, position);
+      if (rule.table !== undefined) return this.statements(rule, position);
       if (rule.entry !== undefined) return this.map(rule, position);
     } else if (byte === OPEN_LIST) {
       if (rule.element !== undefined) return this.list(rule, position);
@@ -195,17 +207,29 @@ export class Scanner extends Lexer {
     return this.text(rule.entry!, rule.keyTag, position);
   }
 
-  private rowsOfMap(rule: Rule, position: number): number {
-    const bytes = this.bytes, tape = this.tape, entry = rule.entry!, table = rule.table!;
-    const map = ++this.maps, mapStart = tape.length, rowsBefore = this.rows[rule.tableIndex];
+  private statements(rule: Rule, start: number): number {
+    const bytes = this.bytes, tape = this.tape, record = tape.length, rowsBefore = this.rows[rule.tableIndex];
+    let position = this.space(start + 1);
+    this.isMisfiled = false;
+    for (; bytes[position] !== CLOSE_OBJECT; position = this.next(position, CLOSE_OBJECT)) {
+      rule.step = position;
+      const key = tape.length, keyEnd = this.string(position);
+      this.property = parseId(tape.bytes, key, tape.length);
+      tape.length = key;
+      position = this.rowsOfEntry(rule, this.colon(keyEnd));
+    }
+    const rows = this.rows[rule.tableIndex] - rowsBefore;
+    if (rows > 0) this.addRecord(rule.tableIndex, ALL, rows, record);
+    if (this.isMisfiled) this.addOddity(pathTo(rule, this), MISFILED, start, position + 1);
+    return position + 1;
+  }
+
+  private keyedRows(rule: Rule, position: number): number {
+    const bytes = this.bytes, tape = this.tape, entry = rule.entry!, table = rule.table!, map = ++this.maps;
     this.rowMap = rule;
     position = this.space(position + 1);
     for (; bytes[position] !== CLOSE_OBJECT; position = this.next(position, CLOSE_OBJECT)) {
       rule.step = position;
-      if (table.keyedBy === undefined) {
-        position = this.rowsOfEntry(rule, this.colon(this.skipString(position)));
-        continue;
-      }
       const record = tape.length, keyEnd = this.readKey(position), start = this.colon(keyEnd);
       const rows = this.rows[rule.tableIndex], oddities = this.oddities.length;
       this.keyLength = keyEnd - position;
@@ -223,8 +247,6 @@ export class Scanner extends Lexer {
         this.addRecord(rule.tableIndex, key, this.rows[rule.tableIndex] - rows, record);
       }
     }
-    const rows = this.rows[rule.tableIndex] - rowsBefore;
-    if (!table.keyedBy && rows > 0) this.addRecord(rule.tableIndex, ALL, rows, mapStart);
     return position + 1;
   }
 
