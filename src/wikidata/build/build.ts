@@ -28,6 +28,9 @@ import { chooseSizes, chooseWorkers, defaultMemory } from "./resources.ts";
 const PASSES = { split: "Reading", mill: "Writing" };
 type Pass = keyof typeof PASSES;
 
+/** New workers for the second pass free 100 MB that the first one's hold, and take 0.2 s. From here on, that pays. */
+const CHUNKS_FOR_NEW_WORKERS = 100;
+
 export interface BuildOptions extends Partial<Tolerance>, Filters, HubFlags {
   /** For the tables, the quarantine and the manifest. */
   out: string;
@@ -113,6 +116,7 @@ export class Build implements Disposable {
     if (finished) return finished;
     const { Mill } = await import("../mill/mill.ts");
     const onKeys: KeysListener | undefined = deliver && (async (files) => await deliver(partFiles(files, folder)));
+    if (totals.chunks >= CHUNKS_FOR_NEW_WORKERS) this.stopWorkers();
     const mill = new Mill(totals, job, folder, this.poolOf(millWorkers), onKeys);
     using progress = await this.startProgress("mill", totals.recordBytes);
     const milled = await mill.run(progress.update);
@@ -128,7 +132,7 @@ export class Build implements Disposable {
   }
 
   [Symbol.dispose](): void {
-    this.pool?.[Symbol.dispose]();
+    this.stopWorkers();
     this.lock[Symbol.dispose]();
   }
 
@@ -176,7 +180,7 @@ export class Build implements Disposable {
     return { ...progress, update };
   }
 
-  /** The workers of the first pass go on to the second, with their compiled code, if there are to be as many. */
+  /** Workers that are still running are kept, with their compiled code, if there are to be as many. */
   private poolOf(wanted: number | undefined): WorkerPool {
     const { memory = defaultMemory() } = this.options;
     const workers = chooseWorkers(memory, this.job.options, wanted ?? navigator.hardwareConcurrency);
@@ -184,8 +188,13 @@ export class Build implements Disposable {
     if (workers < (wanted ?? 0)) {
       console.error(`Using ${counted(workers, "worker")}, since more would not fit in ${formatBytes(memory)}`);
     }
-    this.pool?.[Symbol.dispose]();
+    this.stopWorkers();
     return this.pool = new Pool(new URL("../worker.ts", import.meta.url), workers);
+  }
+
+  private stopWorkers(): void {
+    this.pool?.[Symbol.dispose]();
+    this.pool = undefined;
   }
 
   /** There is nothing to keep, so the folder is freed for a build with other filters. */
