@@ -12,6 +12,8 @@ const PARTS = 4;
 
 interface Sample {
   cpuSeconds: number;
+  /** The serial part of `cpuSeconds`. */
+  mainThreadSeconds: number;
   residentBytes: number;
   openFiles: number;
   /** The share of the dump that has gone into the pipe. */
@@ -22,11 +24,15 @@ const [dump] = new Command("deno task bench:soak").argument("<dump>", "a dump of
 const dumpBytes = Deno.statSync(dump).size;
 let pipedBytes = 0;
 
+function cpuSecondsOf(task: string): number {
+  const [user, system] = readFileSync(`/proc/${task}/stat`, "utf8").split(") ")[1].split(" ").slice(11, 13).map(Number);
+  return (user + system) / TICKS_PER_SECOND;
+}
+
 function sample(pid: number): Sample {
-  const fields = readFileSync(`/proc/${pid}/stat`, "utf8").split(") ")[1].split(" ");
-  const [user, system] = fields.slice(11, 13).map(Number);
   return {
-    cpuSeconds: (user + system) / TICKS_PER_SECOND,
+    cpuSeconds: cpuSecondsOf(`${pid}`),
+    mainThreadSeconds: cpuSecondsOf(`${pid}/task/${pid}`),
     residentBytes: 1024 * Number(/VmRSS:\s*(\d+)/.exec(readFileSync(`/proc/${pid}/status`, "utf8"))?.[1] ?? 0),
     openFiles: readdirSync(`/proc/${pid}/fd`).length,
     piped: pipedBytes / dumpBytes,
@@ -49,6 +55,7 @@ function report(stage: string, samples: Sample[], shareOf: (sample: Sample, inde
   const row = (name: string, cell: (part: Sample[]) => string | number): void =>
     console.log(`| ${stage} | ${name} | ${[...parts.values()].map(cell).join(" | ")} |`);
   row("CPU", (part) => `${(part.at(-1)!.cpuSeconds - part[0].cpuSeconds).toFixed(1)} s`);
+  row("Of that, main thread", (part) => `${(part.at(-1)!.mainThreadSeconds - part[0].mainThreadSeconds).toFixed(1)} s`);
   row("Memory", (part) => formatBytes(Math.max(...part.map(({ residentBytes }) => residentBytes))));
   row("Open files", (part) => Math.max(...part.map(({ openFiles }) => openFiles)));
 }
