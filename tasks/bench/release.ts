@@ -2,15 +2,13 @@
 import { Command } from "@commander-js/extra-typings";
 import { resolve } from "node:path";
 import process from "node:process";
-import { fileURLToPath } from "node:url";
 import { count } from "../../src/cli/arguments.ts";
 import { DumpServer } from "../../test/support/dump_server.ts";
 import { StandInHub } from "../../test/support/stand_in_hub.ts";
 import { measure, type Measurement, requireGnuTime } from "./measure.ts";
-import { buildProgram } from "./programs.ts";
+import { buildProgram, wikimillCommand } from "./programs.ts";
 import { describeMachine, medianRun, megabytes, resultsTable } from "./report.ts";
 
-const MAIN = fileURLToPath(new URL("../../main.ts", import.meta.url));
 const RELEASE = "20260928";
 
 interface Released extends Measurement {
@@ -65,19 +63,7 @@ async function release(flags: string[], watchesDisk: boolean): Promise<Released>
     command(out: string): string[] {
       if (watchesDisk) watching = peakDisk(out, ended.signal);
       const variables = Object.entries(hub.env).map(([name, value]) => `${name}=${value}`);
-      return [
-        "env",
-        ...variables,
-        Deno.execPath(),
-        "run",
-        "-A",
-        MAIN,
-        "release",
-        RELEASE,
-        "--releases-dir",
-        out,
-        ...flags,
-      ];
+      return ["env", ...variables, ...wikimillCommand(["release", RELEASE, "--releases-dir", out, ...flags])];
     },
   }).finally(() => ended.abort());
   const { user, system } = process.cpuUsage(before);

@@ -1,6 +1,5 @@
 /** Runs `wikibase load` and `plan` against the tests' stand-in on loopback, and counts requests, time and memory. */
 import { join } from "node:path";
-import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 // @ts-types="@types/n3"
 import { Parser, Writer } from "n3";
@@ -9,8 +8,8 @@ import { formatBytes, formatCount } from "../../src/work/units.ts";
 import { Client, Server } from "../../test/wikibase/standin/server.ts";
 import { PASSWORD, StandIn } from "../../test/wikibase/standin/wiki.ts";
 import { measure, requireGnuTime } from "./measure.ts";
+import { wikimillCommand } from "./programs.ts";
 
-const MAIN = fileURLToPath(new URL("../../main.ts", import.meta.url));
 const BASE = "http://wikibase.example/", GREGORIAN = "http://www.wikidata.org/entity/Q1985727";
 const DATATYPES = ["string", "wikibase-item", "time", "quantity", "url"];
 /** Values point at the first so many items. */
@@ -171,8 +170,7 @@ async function run(name: string, items: number, command: string, input: string, 
   const [requests, revisions] = [server.requests, wiki.store.revisions.size];
   const { wallSeconds, cpuSeconds, peakBytes } = await measure({
     name,
-    command:
-      () => [Deno.execPath(), "run", "-A", MAIN, "wikibase", command, input, "--endpoint", server.endpoint, ...rest],
+    command: () => wikimillCommand(["wikibase", command, input, "--endpoint", server.endpoint, ...rest]),
   });
   const cells = [items, server.requests - requests, wiki.store.revisions.size - revisions].map(formatCount);
   const cost = [`${wallSeconds.toFixed(1)} s`, `${cpuSeconds.toFixed(1)} s`, formatBytes(peakBytes)];

@@ -10,6 +10,11 @@ import { query } from "../support/tables.ts";
 
 export const WORK = ".wikimill-work";
 
+/** Has the command count its changes to the disk, and kill itself at the one that KILL_AT names. */
+export const KILL_SWITCH = `deno=$1; shift 2; set -- "$deno" run --preload '${
+  import.meta.resolve("./kill_switch.ts")
+}' "$@"`;
+
 /** A scratch folder with these files in it. Builds run there, into `out`. */
 export function site(files = {}) {
   const folder = scratch(), out = folder.at("out");

@@ -12,6 +12,7 @@ import {
   digests,
   fractions,
   item,
+  KILL_SWITCH,
   ndjson,
   onDisk,
   sampleEntities,
@@ -30,8 +31,12 @@ const DUMP = dumpText(ENTITIES.map((entity, i) => i % 50 === 0 ? { ...entity, no
 const SIZES = ["--chunk-size", "40k", "--file-size", "8k"];
 
 function killedAt(change, here, args, options = {}) {
-  const before = `deno=$1; shift 2; set -- "$deno" run --preload '${import.meta.resolve("./kill_switch.ts")}' "$@"`;
-  return wikimill(here.command(args), { cwd: here.path, before, env: { KILL_AT: `${change}` }, ...options });
+  return wikimill(here.command(args), {
+    cwd: here.path,
+    before: KILL_SWITCH,
+    env: { KILL_AT: `${change}` },
+    ...options,
+  });
 }
 
 /** What a run that nothing disturbs leaves, and how many changes to the disk it makes. */

@@ -1,7 +1,7 @@
 /** One release over an earlier one, for tests that disturb it and compare the outcome with an undisturbed run's. */
 import assert from "node:assert/strict";
-import { sampleEntities } from "../build/helpers.ts";
-import { FIRST, gzipDump, KILL_SWITCH, REPOS, SECOND, stateOf, world } from "./helpers.ts";
+import { KILL_SWITCH, sampleEntities } from "../build/helpers.ts";
+import { FIRST, gzipDump, REPOS, SECOND, stateOf, world } from "./helpers.ts";
 
 const DUMP = gzipDump(sampleEntities(400, 3), 0);
 /** The other repos are new, and must not get the earlier release's tag. */

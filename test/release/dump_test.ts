@@ -1,11 +1,11 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
-import { sampleEntities, until, WORK } from "../build/helpers.ts";
+import { KILL_SWITCH, sampleEntities, until, WORK } from "../build/helpers.ts";
 import { filter, isMissing, noise } from "../input/helpers.ts";
 import { DumpServer } from "../support/dump_server.ts";
 import { dumpText } from "../support/entities.ts";
 import { assertTables } from "../support/tables.ts";
-import { ENTITIES, FIRST, gzipDump, KILL_SWITCH, NEVER, SECOND, world } from "./helpers.ts";
+import { ENTITIES, FIRST, gzipDump, NEVER, SECOND, world } from "./helpers.ts";
 
 const FOLDER = `releases/${FIRST}`;
 const STORED = `${FOLDER}/dump/wikidata-${FIRST}-all.json.gz`;

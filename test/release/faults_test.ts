@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
-import { CAN_MOUNT, onDisk } from "../build/helpers.ts";
+import { CAN_MOUNT, KILL_SWITCH, onDisk } from "../build/helpers.ts";
 import { assertRecovers, FOLDER, LINE, undisturbed, withEarlierRelease } from "./disturbed.ts";
-import { KILL_SWITCH, NEVER, SECOND, writesIn } from "./helpers.ts";
+import { NEVER, SECOND, writesIn } from "./helpers.ts";
 
 const calm = await undisturbed();
 

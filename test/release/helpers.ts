@@ -19,11 +19,6 @@ export const REPOS = [...MAIN_REPOS, ...TABLES.map((table) => `wikidata-scholar-
 /** As a server's answer, a stall. */
 export const NEVER = new Promise(() => {});
 
-/** Has the command count its changes to the disk, and kill itself at the one that KILL_AT names. */
-export const KILL_SWITCH = `deno=$1; shift 2; set -- "$deno" run --preload '${
-  import.meta.resolve("../build/kill_switch.ts")
-}' "$@"`;
-
 /** A gzip dump of many members, as Wikimedia's is. */
 export function gzipDump(entities, level = 6) {
   const text = Buffer.from(dumpText(entities)), step = Math.ceil(text.length / 24);

@@ -1,9 +1,8 @@
 import assert from "node:assert/strict";
 import { setTimeout as sleep } from "node:timers/promises";
-import { fractions } from "../build/helpers.ts";
+import { fractions, KILL_SWITCH } from "../build/helpers.ts";
 import { rounds } from "../support/rounds.ts";
 import { assertNothingLost, assertRecovers, LINE, undisturbed, withEarlierRelease } from "./disturbed.ts";
-import { KILL_SWITCH } from "./helpers.ts";
 
 const KILLED = 137;
 

@@ -2,15 +2,12 @@
 import assert from "node:assert/strict";
 import { existsSync } from "node:fs";
 import { gzipSync } from "node:zlib";
-import { CAN_MOUNT, digests, fractions, onDisk } from "../build/helpers.ts";
+import { CAN_MOUNT, digests, fractions, KILL_SWITCH, onDisk } from "../build/helpers.ts";
 import { filter, isMissing } from "../input/helpers.ts";
 import { fails, scratch, succeeds, wikimill } from "../support/command.ts";
 import { DumpServer, HURRIED } from "../support/dump_server.ts";
 import { rounds } from "../support/rounds.ts";
 import { dumpXml, write } from "./support.ts";
-
-const KILL_SWITCH = import.meta.resolve("../build/kill_switch.ts");
-const PRELOAD = `deno=$1; shift 2; set -- "$deno" run --preload '${KILL_SWITCH}' "$@"`;
 
 const PAGES = fractions(600, 1).map((fraction, i) => ({
   id: i + 1,
@@ -26,7 +23,7 @@ function site(files: Record<string, string | Uint8Array>, ...more: string[]) {
   const folder = scratch(), out = folder.at("out"), cwd = folder.path;
   for (const [name, content] of Object.entries(files)) write(folder.at(name), content);
   const args = ["wikipedia", "parse", ...Object.keys(files), "--out", "out", "--chunk-size", "40k", ...more];
-  const disturbed = (env, options = {}) => wikimill(args, { cwd, before: PRELOAD, env, ...options });
+  const disturbed = (env, options = {}) => wikimill(args, { cwd, before: KILL_SWITCH, env, ...options });
   const clear = () => Deno.removeSync(out, { recursive: true });
   let expected;
   return {
@@ -145,7 +142,7 @@ Deno.test("parse refuses a page past its limits under a cap on memory, and takes
   using large = site({ "in.xml": dumpXml({ Large: `${nested}{{` }) }, "--workers", "2");
   await large.refuses(/in\.xml, byte \d+ of the XML, page "Large": its text is longer than 16 MiB/, { before: cap });
   write(large.at("in.xml"), dumpXml({ Large: nested }));
-  await large.rehearse({ before: `${cap}; ${PRELOAD}` });
+  await large.rehearse({ before: `${cap}; ${KILL_SWITCH}` });
 
   using endless = site({}, "-", "--workers", "1");
   const feed = `(printf '<mediawiki><page><title>'; tr '\\0' x </dev/zero) >pipe 2>/dev/null`;
