@@ -79,9 +79,17 @@ export function lowBytes(count: number): number {
   return (1 << 8 * count) - 1;
 }
 
+const encoder = new TextEncoder();
+
+export function appendText(buffer: ByteBuffer, text: string): ByteBuffer {
+  buffer.reserve(3 * text.length);
+  buffer.length = buffer.length + encoder.encodeInto(text, buffer.bytes.subarray(buffer.length)).written | 0;
+  return buffer;
+}
+
 /** The UTF-8 of `text`, with slack after it. */
 export function bufferOf(text: string): ByteBuffer {
-  const bytes = new TextEncoder().encode(text);
+  const bytes = encoder.encode(text);
   const buffer = new ByteBuffer(bytes.length);
   buffer.append(bytes);
   return buffer;

@@ -30,12 +30,13 @@ export async function requestOnce(url: string | URL, options: RequestOptions = {
   return await send(url, { ...options, headers: encoded.headers, body });
 }
 
-async function send(url: string | URL, options: RequestOptions): Promise<Answer> {
+/** One attempt, which the runtime repeats at once if a kept-alive connection turns out to have been closed. */
+export async function send(url: string | URL, options: RequestOptions): Promise<Answer> {
   using answer = await exchange(url, options);
   return await readAnswer(answer);
 }
 
-export async function readAnswer(answer: Exchange): Promise<Answer> {
+async function readAnswer(answer: Exchange): Promise<Answer> {
   const { status, ok, headers, url } = answer, chunks: Uint8Array[] = [];
   for (let length = 0, chunk; (chunk = await answer.read());) {
     chunks.push(chunk);

@@ -55,6 +55,10 @@ function identifyFile(path: string): InputIdentity {
   };
 }
 
+export function hasPipe({ inputs }: { inputs: InputIdentity[] }): boolean {
+  return inputs.some(({ bytes }) => bytes === undefined);
+}
+
 /**
  * How the inputs `asked` for differ from those that some work was `begun` with, or undefined if they do not. Those that
  * it has not `reached` may have been replaced, as after a bad download.

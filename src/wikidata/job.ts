@@ -25,10 +25,6 @@ export interface Job extends Stamp {
   options: JobOptions;
 }
 
-export function hasPipe({ inputs }: Job): boolean {
-  return inputs.some(({ bytes }) => bytes === undefined);
-}
-
 /**
  * How `asked` differs from the job that a folder was begun with, or undefined if it can carry on with it. It may be
  * more tolerant, since that changes nothing in the chunks that were accepted.

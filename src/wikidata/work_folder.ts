@@ -1,5 +1,4 @@
 import { join } from "node:path";
-import { UserError } from "../work/errors.ts";
 import { remove } from "../work/files.ts";
 import { type Section, SECTIONS } from "./sort/section.ts";
 
@@ -10,10 +9,6 @@ export interface StagedFile {
   rows: number;
   bytes: number;
   sha256: string;
-}
-
-export function damagedWorkFile(path: string): UserError {
-  return new UserError(`The work file ${path} is missing or damaged. Delete the output folder and start again.`);
 }
 
 /** Where a build keeps what it has done so far. */

@@ -1,5 +1,5 @@
 /** Small steps over UTF-8 that the XML reader and the wikitext scanner share. */
-import type { ByteBuffer } from "../bytes/byte_buffer.ts";
+import { appendText, type ByteBuffer } from "../bytes/byte_buffer.ts";
 
 export const TAB = 9, LINE_FEED = 10, RETURN = 13, SPACE = 32, HASH = 35, AMPERSAND = 38, SLASH = 47, COLON = 58;
 export const LESS = 60, GREATER = 62, OPEN_BRACKET = 91, CLOSE_BRACKET = 93;
@@ -59,14 +59,6 @@ export function codePointAt(bytes: Uint8Array, at: number): number {
   if (lead < 0xe0) return (lead & 0x1f) << 6 | bytes[at + 1] & 0x3f;
   if (lead < 0xf0) return (lead & 0xf) << 12 | (bytes[at + 1] & 0x3f) << 6 | bytes[at + 2] & 0x3f;
   return (lead & 7) << 18 | (bytes[at + 1] & 0x3f) << 12 | (bytes[at + 2] & 0x3f) << 6 | bytes[at + 3] & 0x3f;
-}
-
-const encoder = new TextEncoder();
-
-export function appendText(buffer: ByteBuffer, text: string): ByteBuffer {
-  buffer.reserve(3 * text.length);
-  buffer.length = buffer.length + encoder.encodeInto(text, buffer.bytes.subarray(buffer.length)).written | 0;
-  return buffer;
 }
 
 /** Replaces what `buffer` holds. */

@@ -6,6 +6,10 @@ export class UserError extends Error {
 /** The reader of standard output has seen enough, as `head` does. That is no failure. */
 export class ClosedOutputError extends Error {}
 
+export function damagedWorkFile(path: string): UserError {
+  return new UserError(`The work file ${path} is missing or damaged. Delete the output folder and start again.`);
+}
+
 const REMEDIES: Record<string, string> = {
   ENOSPC: "Free some disk space",
   EDQUOT: "Free some disk space",

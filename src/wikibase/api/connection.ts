@@ -1,7 +1,6 @@
 /** Single requests to `api.php`, with the cookies of a session. */
 import { CookieJar } from "tough-cookie";
-import { exchange, type RequestOptions } from "../../http/exchange.ts";
-import { type Answer, describeStatus, readAnswer, requestOnce } from "../../http/request.ts";
+import { type Answer, describeStatus, requestOnce, send } from "../../http/request.ts";
 import { retryAfter, TransientError } from "../../http/retry.ts";
 import { displayUrl } from "../../http/url.ts";
 import { UserError } from "../../work/errors.ts";
@@ -37,7 +36,7 @@ export class Connection {
 
     // A redirect is not followed, since it would take the password along.
     const options = { method: "POST", headers, body, redirect: "manual" } as const;
-    const answer = await (params.token || params.lgtoken ? requestOnce : requestHarmless)(url, options);
+    const answer = await (params.token || params.lgtoken ? requestOnce : send)(url, options);
     for (const line of answer.headers.getSetCookie()) this.cookies.setCookieSync(line, url, { ignoreError: true });
     const reply = parseReply(answer), waitSeconds = retryAfter(answer.headers);
     if (reply?.error) {
@@ -70,12 +69,6 @@ export class Connection {
           : "Check that --endpoint is the wiki's api.php, such as https://example.org/w/api.php."),
     );
   }
-}
-
-/** Lets the runtime repeat the request at once if a kept-alive connection turns out to have been closed. */
-async function requestHarmless(url: string, options: RequestOptions): Promise<Answer> {
-  using answer = await exchange(url, options);
-  return await readAnswer(answer);
 }
 
 function parseReply(answer: Answer): Reply | undefined {

@@ -1,4 +1,5 @@
 import type { HubFlags } from "../../hub/settings.ts";
+import { hasPipe } from "../../input/identity.ts";
 import { discardUnsound } from "../../input/resuming.ts";
 import { UserError } from "../../work/errors.ts";
 import { remove, writeJson } from "../../work/files.ts";
@@ -8,7 +9,7 @@ import { Pool } from "../../work/pool.ts";
 import { type Progress, startProgress } from "../../work/progress.ts";
 import { counted, formatBytes } from "../../work/units.ts";
 import { CopySource } from "../copy/copy_source.ts";
-import { differenceFrom, FORMAT, hasPipe, type Job, readJob } from "../job.ts";
+import { differenceFrom, FORMAT, type Job, readJob } from "../job.ts";
 import { type Manifest, manifestPath, usualWorkPath } from "../manifest.ts";
 import type { KeysListener } from "../mill/mill.ts";
 import type { Tolerance } from "../scan/document_reader.ts";

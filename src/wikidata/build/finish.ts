@@ -1,17 +1,18 @@
 /** The last step: check the staged files against the input, describe them, and move them into place. */
 import { dirname, join } from "node:path";
 import { type Bitmap, hasBit } from "../../bytes/bitmap.ts";
-import { UserError } from "../../work/errors.ts";
+import { hasPipe } from "../../input/identity.ts";
+import { damagedWorkFile, UserError } from "../../work/errors.ts";
 import { exists, ifFound } from "../../work/files.ts";
 import { addCount, type Counts } from "../counts.ts";
 import { datasetsOf, flavourOf } from "../flavour.ts";
-import { hasPipe, type Job } from "../job.ts";
+import type { Job } from "../job.ts";
 import type { Manifest, ManifestFile, QuarantineFile } from "../manifest.ts";
 import type { PartFile } from "../mill/assembler.ts";
 import type { MillResult } from "../mill/mill.ts";
 import { CLAIMS_LABELS } from "../schema.ts";
 import type { SplitTotals } from "../split/chunk_ledger.ts";
-import { damagedWorkFile, type StagedFile, type WorkFolder } from "../work_folder.ts";
+import type { StagedFile, WorkFolder } from "../work_folder.ts";
 
 export const QUARANTINE_FOLDER = "quarantine";
 

@@ -3,7 +3,6 @@ import { bufferOf, type ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { BYTE } from "../scan/syntax.ts";
 
 const { CLOSE_LIST, CLOSE_OBJECT, OPEN_OBJECT, QUOTE } = BYTE;
-const encoder = new TextEncoder();
 
 /** By byte, for those that cannot stand in a string. */
 const ESCAPES = Array.from(
@@ -18,11 +17,6 @@ export function put(out: ByteBuffer, text: ByteBuffer): void {
 export function putByte(out: ByteBuffer, byte: number): void {
   out.reserve(1);
   out.bytes[out.length++] = byte;
-}
-
-export function putText(out: ByteBuffer, text: string): void {
-  out.reserve(3 * text.length);
-  out.length = out.length + encoder.encodeInto(text, out.bytes.subarray(out.length)).written | 0;
 }
 
 /** Makes an object or a list of all that was written from `start` on. */

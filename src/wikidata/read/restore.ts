@@ -1,8 +1,8 @@
 /** Puts quarantined members back into an entity. One new member in Wikibase would give every entity some. */
-import { ByteBuffer } from "../../bytes/byte_buffer.ts";
+import { appendText, ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { Lexer } from "../scan/lexer.ts";
 import { BYTE } from "../scan/syntax.ts";
-import { enclose, putByte, putText } from "./json_bytes.ts";
+import { enclose, putByte } from "./json_bytes.ts";
 import { type Member, type Patch, patchOf } from "./patch.ts";
 
 const { CLOSE_LIST, CLOSE_OBJECT, COLON, COMMA, OPEN_LIST, OPEN_OBJECT } = BYTE;
@@ -39,7 +39,7 @@ export class Restorer {
     // A stand-in where an object or a list is stored was that one's key, which stays as it is.
     if (!patch || patch.hasStandIn && (first === OPEN_OBJECT || first === OPEN_LIST)) {
       out.appendFrom(stored.view, position, end);
-    } else if (patch.raw !== undefined) putText(out, patch.raw);
+    } else if (patch.raw !== undefined) appendText(out, patch.raw);
     else if (isList) this.list(NOWHERE, patch);
     else this.object(NOWHERE, patch);
     return end;
@@ -49,7 +49,7 @@ export class Restorer {
     const { out, stored, lexer } = this, start = out.length, inside = patch.inside!;
     if (position === NOWHERE) {
       const [name, key] = patch.echo ?? [];
-      if (name && !inside.has(name)) putText(out, `,"${name}":${JSON.stringify(key)}`);
+      if (name && !inside.has(name)) appendText(out, `,"${name}":${JSON.stringify(key)}`);
     } else {
       for (position++; stored.bytes[position] !== CLOSE_OBJECT; position = lexer.next(position, CLOSE_OBJECT)) {
         const [name, nameEnd] = lexer.stringText(position), inner = inside.get(name);
@@ -60,7 +60,7 @@ export class Restorer {
       }
     }
     for (const [name, inner] of inside) {
-      putText(out, `,${JSON.stringify(name)}`);
+      appendText(out, `,${JSON.stringify(name)}`);
       putByte(out, COLON);
       this.value(NOWHERE, inner);
     }

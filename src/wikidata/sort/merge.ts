@@ -1,7 +1,7 @@
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { BLOB_OVERHEAD, type BlobLocation, readBlob } from "../../parquet/blob_file.ts";
+import { damagedWorkFile } from "../../work/errors.ts";
 import { ifFound } from "../../work/files.ts";
-import { damagedWorkFile } from "../work_folder.ts";
 import { type Block, Cursor, forEachSegment, runWriter } from "./block.ts";
 import { type Position, SECTION_END, SECTION_START } from "./section.ts";
 

@@ -1,6 +1,7 @@
 import { crc32 } from "node:zlib";
 import { UserError } from "../../work/errors.ts";
-import { hasPipe, type Job } from "../job.ts";
+import { hasPipe } from "../../input/identity.ts";
+import type { Job } from "../job.ts";
 import type { WorkerPool } from "../worker.ts";
 import { type Batch, type BatchOptions, readBatches } from "./batches.ts";
 import type { ChunkResult, ChunkSettings } from "./chunk.ts";

@@ -1,6 +1,6 @@
 /** `wikimill wikipedia parse`: claims the folder, runs the two passes and puts the files in place. */
 import { join } from "node:path";
-import { identify, otherInputs } from "../../input/identity.ts";
+import { hasPipe, identify, otherInputs } from "../../input/identity.ts";
 import { discardUnsound, type InputPosition } from "../../input/resuming.ts";
 import { UserError } from "../../work/errors.ts";
 import { exists, remove, writeJson } from "../../work/files.ts";
@@ -80,10 +80,6 @@ async function run(inputs: string[], job: Job, options: ParseOptions, folder: Wo
     throw noPages(inputs);
   }
   return savePlan(await link(job, chunks, folder, pool), folder);
-}
-
-function hasPipe({ inputs }: Job): boolean {
-  return inputs.some(({ bytes }) => bytes === undefined);
 }
 
 /** A run that ended before its first chunk has no claim on the folder. Nor has one of a pipe, which may differ now. */

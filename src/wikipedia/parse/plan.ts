@@ -1,9 +1,9 @@
 /** The last step of a parse: its files go to their places, and then its manifest does. */
 import { dirname, join } from "node:path";
-import { UserError } from "../../work/errors.ts";
+import { damagedWorkFile, UserError } from "../../work/errors.ts";
 import { exists, ifFound, remove, syncFiles, writeJson } from "../../work/files.ts";
 import { type Manifest, manifestPath } from "../manifest.ts";
-import { damagedWorkFile, type WorkFolder } from "./work_folder.ts";
+import type { WorkFolder } from "./work_folder.ts";
 
 /** A finished parse whose files are not in their places yet. An earlier run may have moved some of them. */
 export interface Plan {

@@ -2,7 +2,7 @@
 import { ByteBuffer } from "../../bytes/byte_buffer.ts";
 import { Compressor, decompressInto } from "../../bytes/zstd.ts";
 import { ifFound, writeAll } from "../../work/files.ts";
-import { damagedWorkFile } from "./work_folder.ts";
+import { damagedWorkFile } from "../../work/errors.ts";
 
 const compressor = new Compressor(-1, true);
 

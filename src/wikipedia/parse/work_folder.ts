@@ -1,9 +1,4 @@
 import { join } from "node:path";
-import { UserError } from "../../work/errors.ts";
-
-export function damagedWorkFile(path: string): UserError {
-  return new UserError(`The work file ${path} is missing or damaged. Delete the output folder and start again.`);
-}
 
 /** What a worker makes of one batch of XML. */
 export interface ChunkPaths {

@@ -3,7 +3,7 @@
  * the way through strings and back, a megabyte takes 9 ms to read; with this, a whole parse of it takes 14.
  */
 import { decodeXML } from "entities/decode";
-import { ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
+import { appendText, ByteBuffer, textOf } from "../../bytes/byte_buffer.ts";
 import * as scan from "../scanning.ts";
 import { AMPERSAND, find, findWord, firstFlagged, flagBelow, GREATER, LESS, SLASH, standsAt } from "../scanning.ts";
 
@@ -190,7 +190,7 @@ export class XmlReader {
   private readCdata(out: ByteBuffer): void {
     const start = this.position + CDATA.length;
     this.skipPast("]]>");
-    scan.appendText(out, textOf(this.bytes, start, this.position - "]]>".length).replace(/\r\n?/g, "\n"));
+    appendText(out, textOf(this.bytes, start, this.position - "]]>".length).replace(/\r\n?/g, "\n"));
   }
 
   /** Moves past a comment, processing instruction or doctype, if one is next. */
